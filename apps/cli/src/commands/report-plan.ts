@@ -1,0 +1,39 @@
+import { repositoryRoot } from "@hooks/core";
+import { shown } from "../files.ts";
+import type { Plan } from "../sync/plan.ts";
+import { colours, report } from "../terminal.ts";
+import type { CommonOptions } from "./options.ts";
+
+export function handlerLines({ handlers }: Plan): string[] {
+  const width = Math.max(0, ...handlers.map(({ definition }) => definition.name.length));
+  return handlers.map(
+    ({ definition: { name, description, on } }) =>
+      `  ${colours.bold(name.padEnd(width))}  ${description ?? Object.keys(on).join(", ")}`,
+  );
+}
+
+export function planData({ target, handlers, changes, warnings }: Plan): object {
+  return {
+    scope: target.scope,
+    handlers: handlers.map(({ definition }) => definition.name),
+    changed: changes.map(({ file }) => file),
+    warnings,
+  };
+}
+
+export function warningLines({ warnings }: Plan): string[] {
+  return warnings.map((warning) => `${colours.yellow("Warning:")} ${warning}`);
+}
+
+/** Says what is now on, and what to commit. */
+export function reportApplied(plan: Plan, options: CommonOptions): void {
+  const { target, handlers, changes } = plan;
+  const where = target.scope === "user" ? "in all your projects" : `in ${target.root}`;
+  const lines = handlers.length > 0 ? [`On ${where}:`, ...handlerLines(plan)] : [`No handlers are on ${where}.`];
+  if (changes.length === 0) lines.push("Everything is up to date.");
+  else if (target.scope === "project" && repositoryRoot(target.root, process.env)) {
+    const files = [target.configFile, target.settingsFile, `${target.runnerDirectory}`];
+    lines.push("", "Commit these, and every clone has the same hooks:", ...files.map((file) => `  ${shown(file)}`));
+  }
+  report(options, planData(plan), [...lines, ...warningLines(plan)]);
+}

@@ -1,0 +1,65 @@
+import { basename, dirname, join } from "node:path";
+import type { Config } from "@hooks/core";
+import { checkConfig } from "@hooks/core/check";
+import { type ActiveHandler, resolveHandlers } from "@hooks/core/runtime";
+import { UPKEEP_HANDLER } from "@hooks/runner";
+import { runnerFiles } from "@hooks/runner/layout";
+import { realPath } from "@hooks/shell";
+import { readText, shown } from "../files.ts";
+import { commandFor, type Target } from "../target.ts";
+import { UserError } from "../user-error.ts";
+import { type Bundle, bundle } from "./bundle.ts";
+import { evaluate } from "./evaluate.ts";
+import { type Inputs, inputsOf } from "./inputs.ts";
+import { CONFIG_SPECIFIER } from "./source-plugin.ts";
+
+export interface LoadedModule extends Inputs {
+  readonly text: string;
+  /** The default export. */
+  readonly value: unknown;
+  /** The compiled files that hold it, by name. */
+  readonly bundles: ReadonlyMap<string, Bundle>;
+}
+
+export interface LoadedConfig extends LoadedModule {
+  readonly config: Config;
+  readonly handlers: readonly ActiveHandler[];
+}
+
+export function readConfigText(target: Target): string {
+  const text = readText(target.configFile);
+  if (text === undefined)
+    throw new UserError(`There is no ${shown(target.configFile)}. Run ${commandFor(target, "init")}.`);
+  return text;
+}
+
+/** Compiles and runs `text` as the config file, exactly as the runner will, without checking or writing anything. */
+export async function loadModule(target: Target, text: string): Promise<LoadedModule> {
+  const configFile = realPath(target.configFile);
+  const directory = dirname(configFile);
+  const entry = `import { runCommandHook } from "@hooks/runner";
+    export const load = () => import("${CONFIG_SPECIFIER}");
+    export const main = (launch) => runCommandHook(load, "${target.scope}", launch);`;
+  const main = await bundle({ entry, directory, config: { file: configFile, text } });
+  const bundles = new Map<string, Bundle>();
+  for (const [name, path] of main.setApart) {
+    bundles.set(name, await bundle({ entry: `export * from "./${basename(path)}";`, directory: dirname(path) }));
+  }
+  bundles.set(runnerFiles.handlers, main);
+  const inputs = inputsOf(main.metafile, configFile);
+  const value = await evaluate(main, bundles, join(target.runnerDirectory, runnerFiles.handlers), inputs.ownFiles);
+  return { ...inputs, text, value, bundles };
+}
+
+export async function loadConfig(target: Target, text: string = readConfigText(target)): Promise<LoadedConfig> {
+  const loaded = await loadModule(target, text);
+  const problems = checkConfig(loaded.value);
+  const config = loaded.value as Config;
+  const handlers = problems.length === 0 ? resolveHandlers(config) : [];
+  if (handlers.some(({ definition }) => definition.name === UPKEEP_HANDLER)) {
+    problems.push(`the name "${UPKEEP_HANDLER}" belongs to the runner. Rename that handler.`);
+  }
+  if (problems.length > 0)
+    throw new UserError(problems.map((problem) => `${shown(target.configFile)}: ${problem}`).join("\n"));
+  return { ...loaded, config, handlers };
+}

@@ -1,0 +1,47 @@
+import { fileURLToPath } from "node:url";
+import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild, ResolveResult } from "esbuild";
+import { packageOf } from "./packages.ts";
+
+const CLI_DIRECTORY = fileURLToPath(new URL(".", import.meta.url));
+/** One copy serves every handler. */
+const PEERS = /^@hooks\/(core|protocol)(\/|$)/;
+/** Heavy, and needed by few events: when loaded with `import()`, each gets a file of its own. */
+const SET_APART = ["execa"];
+
+async function resolveFirst(
+  build: PluginBuild,
+  args: OnResolveArgs,
+  directories: string[],
+): Promise<ResolveResult | undefined> {
+  for (const resolveDir of directories) {
+    const result = await build.resolve(args.path, { kind: args.kind, resolveDir, pluginData: { nested: true } });
+    if (result.errors.length === 0) return result;
+  }
+  return undefined;
+}
+
+/**
+ * Finds `@hooks/*`, zod and execa in the project if it has them, and otherwise in the CLI's own install.
+ * `setApart` receives the entry point of each package that needs a file of its own, by that file's name.
+ */
+export function resolvePlugin(projectDirectory: string, setApart: Map<string, string>): Plugin {
+  return {
+    name: "resolve",
+    setup(build: PluginBuild): void {
+      build.onResolve(
+        { filter: /^(@hooks\/|zod(\/|$)|execa$)/ },
+        async (args): Promise<OnResolveResult | undefined> => {
+          if (args.pluginData?.nested) return undefined;
+          const near = PEERS.test(args.path)
+            ? [projectDirectory, args.resolveDir]
+            : [args.resolveDir, projectDirectory];
+          const result = await resolveFirst(build, args, [...near, CLI_DIRECTORY]);
+          if (!result || args.kind !== "dynamic-import" || !SET_APART.includes(args.path)) return result;
+          const name = `${args.path}-${packageOf(result.path)?.version}.cjs`;
+          setApart.set(name, result.path);
+          return { path: `./${name}`, external: true };
+        },
+      );
+    },
+  };
+}

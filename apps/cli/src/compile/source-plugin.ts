@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { extname } from "node:path";
+import type { ImportSpecifier } from "@babel/types";
+import type { Loader, OnLoadResult, Plugin, PluginBuild } from "esbuild";
+import { parseModule } from "../parse-module.ts";
+import { splice } from "../text.ts";
+
+const ZOD_BEHIND: Readonly<Record<string, string>> = { "@hooks/core": "zod/mini", zod: "zod", "zod/mini": "zod/mini" };
+
+/**
+ * esbuild cannot tree-shake a re-exported namespace, so `import { z }` would put all of zod in front of every event.
+ * This turns it into `import * as z`, and keeps every line where it was.
+ */
+export function withShakeableZod(source: string): string {
+  if (!/import\s*\{[^}]*\bz\b[^}]*\}\s*from/.test(source)) return source;
+  let result = source;
+  for (const statement of parseModule(source)?.program.body.toReversed() ?? []) {
+    if (statement.type !== "ImportDeclaration" || statement.importKind === "type") continue;
+    const zod = ZOD_BEHIND[statement.source.value];
+    const specifier = statement.specifiers.find(
+      (item): item is ImportSpecifier =>
+        item.type === "ImportSpecifier" &&
+        item.importKind !== "type" &&
+        "name" in item.imported &&
+        item.imported.name === "z",
+    );
+    if (typeof zod !== "string" || !specifier) continue;
+    const [start, end] = [specifier.start as number, specifier.end as number];
+    result = splice(result, start, end, `z as unused$${start}`);
+    result = splice(
+      result,
+      statement.start as number,
+      statement.start as number,
+      `import * as ${specifier.local.name} from "${zod}";`,
+    );
+  }
+  return result;
+}
+
+export const CONFIG_SPECIFIER = "hooks:config";
+
+export interface ConfigSource {
+  readonly file: string;
+  readonly text: string;
+}
+
+/** Loads scripts, taking the config from memory so that an edit can be tried before it is written. */
+export function sourcePlugin(config: ConfigSource | undefined): Plugin {
+  return {
+    name: "source",
+    setup(build: PluginBuild): void {
+      build.onResolve({ filter: new RegExp(`^${CONFIG_SPECIFIER}$`) }, () => ({ path: config?.file }));
+      build.onLoad({ filter: /\.m?[jt]s$/ }, async ({ path }): Promise<OnLoadResult> => {
+        const source = path === config?.file ? config.text : await readFile(path, "utf8");
+        return { contents: withShakeableZod(source), loader: extname(path).slice(-2) as Loader };
+      });
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { ImportDeclaration, Node } from "@babel/types";
+import { lineEndingOf, splice } from "../text.ts";
+import { appendMember, removeMember, removeSpan } from "./members.ts";
+import { type ConfigSyntax, type ListName, listOf, parseConfig, propertyOf, spanOf, tokensOf } from "./syntax.ts";
+
+const importsOf = ({ file }: ConfigSyntax): ImportDeclaration[] =>
+  file.program.body.filter((statement) => statement.type === "ImportDeclaration");
+
+/** A string literal in the quotes that the file already uses. */
+export function quoted(text: string, value: string): string {
+  const literal = JSON.stringify(value);
+  return /from\s*'/.test(text) && !/['"]/.test(value) ? `'${literal.slice(1, -1)}'` : literal;
+}
+
+/** Imports a module's default export, unless the config already does, and says under which name. */
+export function withImport(text: string, specifier: string, wishedName: string): { text: string; local: string } {
+  const syntax = parseConfig(text);
+  const imports = importsOf(syntax);
+  const existing = imports
+    .flatMap(({ source, specifiers }) => (source.value === specifier ? specifiers : []))
+    .find(({ type }) => type === "ImportDefaultSpecifier");
+  if (existing) return { text, local: existing.local.name };
+
+  const taken = new Set(tokensOf(syntax).map((token) => token.text));
+  let local = wishedName;
+  for (let serial = 2; taken.has(local); serial++) local = `${wishedName}${serial}`;
+  const last = imports.at(-1);
+  const semicolon = !last || text[spanOf(last).end - 1] === ";" ? ";" : "";
+  const line = `import ${local} from ${quoted(text, specifier)}${semicolon}`;
+  const newline = lineEndingOf(text);
+  // Packages go in order and before local files, which is what import sorters want.
+  const sortKey = (path: string): string => (path.startsWith(".") ? `~${path}` : path);
+  const previous = imports.findLast(({ source }) => sortKey(source.value) < sortKey(specifier));
+  if (!previous) {
+    const start = spanOf(syntax.file.program.body[0] as Node).start;
+    return { text: splice(text, start, start, line + newline), local };
+  }
+  const { end } = spanOf(previous);
+  const lineEnd = end + (/^[ \t]*\/\/.*/.exec(text.slice(end))?.[0].length ?? 0);
+  return { text: splice(text, lineEnd, lineEnd, newline + line), local };
+}
+
+export function withListItem(text: string, name: ListName, item: string): string {
+  const syntax = parseConfig(text);
+  const list = listOf(syntax, name);
+  if (list) return appendMember(syntax, list, list.elements, item);
+  return appendMember(syntax, syntax.object, syntax.object.properties, `${name}: [${item}]`);
+}
+
+function withoutUnusedImport(text: string, local: string): string {
+  const syntax = parseConfig(text);
+  const declaration = importsOf(syntax).find(
+    ({ specifiers }) => specifiers.length === 1 && specifiers[0]?.local.name === local,
+  );
+  const uses = tokensOf(syntax).filter((token) => token.text === local).length;
+  return declaration && uses === 1 ? removeSpan(text, spanOf(declaration)) : text;
+}
+
+/**
+ * Removes the items at these positions of the evaluated list, and the imports that only they used.
+ * A list with a spread is left alone, since its positions say nothing about the text.
+ */
+export function withoutListItems(text: string, name: ListName, positions: readonly number[]): string {
+  let result = text;
+  for (const position of positions.toSorted((a, b) => b - a)) {
+    const syntax = parseConfig(result);
+    const list = listOf(syntax, name);
+    const item = list?.elements[position];
+    if (!list || !item || list.elements.some((element) => element?.type === "SpreadElement")) break;
+    const property = propertyOf(syntax, name);
+    const { start, end } = spanOf(list);
+    const isWholeList =
+      result
+        .slice(start + 1, end - 1)
+        .replace(/,?\s*$/, "")
+        .trim() === result.slice(spanOf(item).start, spanOf(item).end);
+    result =
+      name === "disable" && isWholeList && property?.value === list
+        ? removeMember(syntax, syntax.object.properties, property)
+        : removeMember(syntax, list.elements, item);
+    const used = item.type === "CallExpression" ? item.callee : item;
+    if (used.type === "Identifier") result = withoutUnusedImport(result, used.name);
+  }
+  return result;
+}

@@ -1,0 +1,41 @@
+import { relative } from "node:path";
+import { repositoryRoot } from "@hooks/core";
+import { execa } from "execa";
+import { shown } from "../files.ts";
+import type { Target } from "../target.ts";
+import { UserError } from "../user-error.ts";
+
+/** The rule that makes git ignore each of these files, for those that it does ignore. */
+async function ignoreRules(root: string, files: readonly string[]): Promise<Map<string, string>> {
+  const paths = new Map(files.map((file) => [relative(root, file), file]));
+  const input = [...paths.keys()].join("\0");
+  const { stdout = "" } = await execa("git", ["check-ignore", "--verbose", "--stdin", "-z"], {
+    cwd: root,
+    input,
+    reject: false,
+  });
+  const rules = new Map<string, string>();
+  for (const [, source, line, pattern, path = ""] of stdout.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)) {
+    if (!pattern?.startsWith("!")) rules.set(paths.get(path) ?? path, `${source}:${line} (${pattern})`);
+  }
+  return rules;
+}
+
+/** Refuses when a clone would get the wiring without the runner, which blocks every guarded call. Returns warnings. */
+export async function checkIgnored(target: Target, runnerFiles: readonly string[]): Promise<string[]> {
+  const { root, scope, settingsFile, configFile } = target;
+  if (scope === "user" || !repositoryRoot(root, process.env)) return [];
+  const rules = await ignoreRules(root, [settingsFile, configFile, ...runnerFiles]);
+  const lost = runnerFiles.find((file) => rules.has(file));
+  if (lost && !rules.has(settingsFile)) {
+    throw new UserError(
+      `Git ignores ${shown(lost)}, by ${rules.get(lost)}, but not ${shown(settingsFile)}.\n` +
+        "A fresh clone would have the wiring without the runner, and every guarded call would be blocked.\n" +
+        "Add these lines to the end of .gitignore:\n\n  !.claude/hooks/\n  !.claude/hooks/runner/\n  !.claude/hooks/runner/*\n  !.claude/hooks.config.ts\n",
+    );
+  }
+  const unshared = [settingsFile, configFile].find((file) => rules.has(file));
+  return unshared
+    ? [`Git ignores ${shown(unshared)}, by ${rules.get(unshared)}, so other clones will not get it.`]
+    : [];
+}

@@ -1,0 +1,33 @@
+import { readSync, writeSync } from "node:fs";
+
+// Plain descriptors, because setting up Node's streams costs a fifth of a whole start.
+
+/** Taken before handlers load, since theirs is redirected. */
+const write = writeSync;
+
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+export function readStdin(): string {
+  let buffer = Buffer.allocUnsafeSlow(65_536);
+  let length = 0;
+  for (;;) {
+    if (length === buffer.length) buffer = Buffer.concat([buffer], length * 2);
+    const count = whenReady(() => readSync(0, buffer, length, buffer.length - length, null));
+    if (count === 0) return buffer.toString("utf8", 0, length).replace(/^\ufeff/, "");
+    length += count;
+  }
+}
+
+export function writeAll(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let offset = 0; offset < bytes.length; ) offset += whenReady(() => write(descriptor, bytes, offset));
+}

@@ -1,0 +1,4 @@
+export type { Launch } from "./command/launch.ts";
+export { runCommandHook } from "./command/main.ts";
+export { type CommandResult, renderCommandResult } from "./command/render.ts";
+export { type Installation, installedHandlers, UPKEEP_HANDLER } from "./installation.ts";

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** The compiled runner's place inside a `.claude` directory. */
+export const RUNNER_DIRECTORY = "hooks/runner";
+
+export const runnerFiles = {
+  entry: "run.cjs",
+  handlers: "handlers.cjs",
+  // No extension, so that no formatter rewrites it.
+  buildInfo: "build-info",
+} as const;
+
+export const BACKGROUND_FLAG = "--background";
+
+/** An ignored directory that keeps `.claude/` alive on a branch that has none. */
+export const LOCAL_DIRECTORY = "hooks/.local";
+
+export interface BuildInfo {
+  readonly format: 1;
+  /** Of the CLI that compiled the runner. */
+  readonly version: string;
+  readonly scope: "project" | "user";
+  /** Each handler's events. */
+  readonly handlers: Readonly<Record<string, readonly string[]>>;
+  /** The digest of each of the user's files in the runner, by its path from the `.claude` directory. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** The version of each package that those files import. */
+  readonly packages: Readonly<Record<string, string>>;
+}
+
+/** Undefined when the file is missing or damaged. */
+export function readJson<Value>(file: string): Value | undefined {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(file))) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readBuildInfo(runnerDirectory: string): BuildInfo | undefined {
+  return readJson(join(runnerDirectory, runnerFiles.buildInfo));
+}
+
+/**
+ * The runner that a settings entry starts, if the entry is one of ours.
+ * The client strips unknown keys when it saves, so the command line is the only mark that lasts.
+ */
+export function runnerPathOf(hook: unknown): string | undefined {
+  const { type, command, args } = Object(hook) as Record<string, unknown>;
+  const script: unknown = type === "command" && command === "node" && Array.isArray(args) ? args[0] : undefined;
+  const isOurs =
+    typeof script === "string" && script.replaceAll("\\", "/").endsWith(`/${RUNNER_DIRECTORY}/${runnerFiles.entry}`);
+  return isOurs ? script : undefined;
+}

@@ -1,0 +1,2 @@
+export { changedInputs, digestSource } from "./staleness.ts";
+export { anchorClaudeDirectory } from "./tidy.ts";

@@ -1,0 +1,31 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ancestors } from "@hooks/core";
+import { type BuildInfo, readJson } from "../layout.ts";
+
+/** The same for every checkout of a file, whatever its line endings or byte-order mark. */
+export function digestSource(source: string): string {
+  const text = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  return createHash("sha256").update(text).digest("hex");
+}
+
+function installedVersion(from: string, name: string): string | undefined {
+  for (const directory of ancestors(from)) {
+    const manifest = readJson<{ version?: string }>(join(directory, "node_modules", name, "package.json"));
+    if (manifest) return manifest.version;
+  }
+  return undefined;
+}
+
+/** The files and packages that differ from what was compiled. A package that is not installed does not count. */
+export function changedInputs(claudeDirectory: string, info: BuildInfo): string[] {
+  const files = Object.entries(info.sources).filter(([path, digest]) => {
+    const file = join(claudeDirectory, path);
+    return !existsSync(file) || digestSource(readFileSync(file, "utf8")) !== digest;
+  });
+  const packages = Object.entries(info.packages).filter(
+    ([name, version]) => (installedVersion(claudeDirectory, name) ?? version) !== version,
+  );
+  return [...files, ...packages].map(([name]) => name);
+}

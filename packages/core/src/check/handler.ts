@@ -1,0 +1,73 @@
+import { type EventName, eventNames, factsOf, isEventName, parseMatcher } from "@hooks/protocol/facts";
+import * as z from "zod/mini";
+import { describeError } from "../dispatch/outcome.ts";
+import type { AnyListener, Handler, HandlerDefinition } from "../handler.ts";
+import { optionsSchemaOf } from "../options.ts";
+import { describeIssue, issuesOf } from "./issues.ts";
+import { unknownKeys } from "./suggest.ts";
+
+const DAY_IN_SECONDS = 86_400;
+const maybeFlag = z.optional(z.boolean());
+
+const definitionSchema = z.object({
+  name: z.string().check(z.regex(/^[\w@][\w@./-]*$/, "use letters, digits and dashes")),
+  description: z.optional(z.string()),
+  guard: maybeFlag,
+  options: z.optional(
+    z.custom((value) => typeof value === "function" || "_zod" in Object(value), "use a zod 4 schema"),
+  ),
+  on: z.record(z.string(), z.unknown()),
+});
+
+const listenerSchema = z.object(
+  {
+    matcher: z.optional(z.string()),
+    timeout: z.optional(z.number().check(z.positive(), z.maximum(DAY_IN_SECONDS))),
+    async: maybeFlag,
+    asyncRewake: maybeFlag,
+    run: z.custom((value) => typeof value === "function", "expected a function"),
+  },
+  "expected an object such as { run: (event, ctx) => … }",
+);
+
+export function checkFields(schema: z.ZodMiniObject, value: unknown): string[] {
+  const strangers = value && typeof value === "object" ? unknownKeys("field", value, Object.keys(schema.shape)) : [];
+  return [...strangers, ...issuesOf(schema, value).map(describeIssue)];
+}
+
+function checkListener(event: EventName, listener: AnyListener): string[] {
+  const problems = checkFields(listenerSchema, listener);
+  if (problems.length > 0 || listener.matcher === undefined) return problems;
+  if (!factsOf(event).matcherField) return ["this event has no matcher. Remove it, and test the event in `run`."];
+  try {
+    const matcher = parseMatcher(event, listener.matcher);
+    return matcher.kind === "names" && matcher.names.length === 0 ? ["the matcher names nothing. Remove it."] : [];
+  } catch (error) {
+    return [`matcher: ${describeError(error)}`];
+  }
+}
+
+export function checkDefinition(definition: HandlerDefinition): string[] {
+  const problems = checkFields(definitionSchema, definition);
+  if (problems.length > 0) return problems;
+  return [
+    ...unknownKeys("event", definition.on, eventNames),
+    ...Object.entries(definition.on).flatMap(([event, listener]) =>
+      isEventName(event) && listener ? checkListener(event, listener).map((problem) => `on.${event}: ${problem}`) : [],
+    ),
+  ];
+}
+
+export function checkOptions({ definition, options }: Handler): string[] {
+  const schema = optionsSchemaOf(definition);
+  const given = options ?? {};
+  if (!schema) return unknownKeys("option", Object(given), []);
+  // A plain object schema would drop a misspelt option in silence.
+  const { shape, catchall } = schema._zod.def as Partial<z.core.$ZodObjectDef>;
+  const closed = shape && (!catchall || catchall._zod.def.type === "never") && typeof given === "object";
+  const strangers = closed ? unknownKeys("option", given, Object.keys(shape)) : [];
+  const issues = issuesOf(schema, given).filter(
+    ({ code, path }) => !(closed && code === "unrecognized_keys" && path.length === 0),
+  );
+  return [...strangers, ...issues.map((issue) => `option ${describeIssue(issue)}`)];
+}

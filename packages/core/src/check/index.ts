@@ -1,0 +1,3 @@
+export { checkConfig } from "./config.ts";
+export { describeIssue, issuesOf } from "./issues.ts";
+export { suggest } from "./suggest.ts";

@@ -1,0 +1,54 @@
+import type { Handler } from "./handler.ts";
+
+export interface Config {
+  readonly extends?: readonly Preset[];
+  /** A name that is already present keeps its place, and takes the options given here. */
+  readonly handlers?: readonly Handler[];
+  /** Names of handlers to leave out. */
+  readonly disable?: readonly string[];
+}
+
+export interface Preset extends Config {
+  readonly name: string;
+}
+
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+export function definePreset(preset: Preset): Preset {
+  return preset;
+}
+
+export interface ActiveHandler extends Handler {
+  /** The preset that first listed it; none if the config itself did. */
+  readonly preset: string | undefined;
+}
+
+function overridden(earlier: unknown, later: unknown): unknown {
+  const bothObjects = [earlier, later].every((options) => Object(options).constructor === Object);
+  return earlier && later && bothObjects ? { ...earlier, ...later } : (later ?? earlier);
+}
+
+/** The handlers that a config turns on, in the order that they run. */
+export function resolveHandlers(config: Config): ActiveHandler[] {
+  const active = new Map<string, ActiveHandler>();
+  // A preset reached twice applies once, or its second visit would undo the overrides made in between.
+  const visited = new Set<Config>();
+  const apply = (layer: Config, preset: string | undefined): void => {
+    if (visited.has(layer)) return;
+    visited.add(layer);
+    for (const parent of layer.extends ?? []) apply(parent, parent.name);
+    for (const { definition, options } of layer.handlers ?? []) {
+      const earlier = active.get(definition.name);
+      active.set(definition.name, {
+        definition,
+        options: overridden(earlier?.options, options),
+        preset: earlier ? earlier.preset : preset,
+      });
+    }
+    for (const name of layer.disable ?? []) active.delete(name);
+  };
+  apply(config, undefined);
+  return [...active.values()];
+}

@@ -1,0 +1,61 @@
+import { type Environment, projectRoot } from "./directories.ts";
+import { createExec, type Exec } from "./exec.ts";
+import type { Handler } from "./handler.ts";
+import { parseOptions } from "./options.ts";
+import { openSessionState, type SessionState } from "./session-state.ts";
+
+/** A handler's way to the outside. */
+export interface Context<Options = unknown> {
+  readonly options: Options;
+  readonly env: Environment;
+  /** Where Claude is working now. */
+  readonly cwd: string;
+  /** The repository around `cwd` or, without one, the directory where the session began. */
+  readonly projectDir: string;
+  readonly exec: Exec;
+  readonly state: SessionState;
+  /** Aborted at the handler's deadline. */
+  readonly signal: AbortSignal;
+  /** Computes a value once for all the handlers of this event. */
+  shared<Value>(key: string, compute: () => Value): Value;
+}
+
+/** What all the handlers of one event have in common. */
+export interface EventScope {
+  readonly env: Environment;
+  readonly cwd: string;
+  readonly sessionId: string;
+  readonly shared: Map<string, unknown>;
+}
+
+/** Each part is made on first use, since most events need none of them. */
+export function createContext(handler: Handler, scope: EventScope, signal: () => AbortSignal): Context {
+  const { env, cwd } = scope;
+  const own = new Map<string, unknown>();
+  const shared = <Value>(key: string, compute: () => Value): Value => remember(scope.shared, key, compute);
+  return {
+    env,
+    cwd,
+    shared,
+    get options(): unknown {
+      return remember(own, "options", () => parseOptions(handler));
+    },
+    get projectDir(): string {
+      return shared("@hooks/core projectDir", () => projectRoot(cwd, env));
+    },
+    get exec(): Exec {
+      return createExec({ cwd, env, signal: signal() });
+    },
+    get state(): SessionState {
+      return openSessionState(env, scope.sessionId, handler.definition.name);
+    },
+    get signal(): AbortSignal {
+      return signal();
+    },
+  };
+}
+
+function remember<Value>(memory: Map<string, unknown>, key: string, compute: () => Value): Value {
+  if (!memory.has(key)) memory.set(key, compute());
+  return memory.get(key) as Value;
+}

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export function homeDirectory(env: Environment): string | undefined {
+  return env.HOME || env.USERPROFILE || undefined;
+}
+
+function userDirectory(env: Environment, override: string | undefined, underHome: string): string | undefined {
+  const home = homeDirectory(env);
+  const base = override && isAbsolute(override) ? override : home && join(home, underHome);
+  return base && join(base, "claude-hooks");
+}
+
+/** Where what must outlive a process is kept. Undefined without a home directory. */
+export function stateDirectory(env: Environment): string | undefined {
+  return userDirectory(env, env.XDG_STATE_HOME, ".local/state");
+}
+
+/** Where what can be rebuilt is kept. Undefined without a home directory. */
+export function cacheDirectory(env: Environment): string | undefined {
+  return userDirectory(env, env.XDG_CACHE_HOME, ".cache");
+}
+
+/** True for `directory` itself too. Both paths are absolute. */
+export function isWithin(directory: string, path: string): boolean {
+  const route = relative(directory, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** `start` and each directory above it, nearest first. */
+export function* ancestors(start: string): Generator<string> {
+  for (let directory = start; ; directory = dirname(directory)) {
+    yield directory;
+    if (directory === dirname(directory)) return;
+  }
+}
+
+/** The nearest git work tree around `start`. A dotfiles repository in the home directory is no project. */
+export function repositoryRoot(start: string, env: Environment): string | undefined {
+  for (const directory of ancestors(start)) {
+    if (directory === homeDirectory(env)) return undefined;
+    if (existsSync(join(directory, ".git"))) return directory;
+  }
+  return undefined;
+}
+
+export function projectRoot(cwd: string, env: Environment): string {
+  const launchedIn = env.CLAUDE_PROJECT_DIR;
+  return repositoryRoot(cwd, env) ?? (launchedIn && isWithin(launchedIn, cwd) ? launchedIn : cwd);
+}

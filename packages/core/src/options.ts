@@ -1,0 +1,11 @@
+import type * as z from "zod/mini";
+import type { Handler, HandlerDefinition } from "./handler.ts";
+
+export function optionsSchemaOf({ options }: HandlerDefinition): z.core.$ZodType | undefined {
+  return typeof options === "function" ? options() : options;
+}
+
+export function parseOptions({ definition, options }: Handler): unknown {
+  // Classic and mini schemas both have this method, so calling it pulls no more of zod into the runner.
+  return (optionsSchemaOf(definition) as z.ZodMiniType | undefined)?.parse(options ?? {});
+}

@@ -1,0 +1,8 @@
+// For transports and tools that run handlers. A handler's author needs none of it.
+export { type ActiveHandler, resolveHandlers } from "./config.ts";
+export { answerUnreadable, type DispatchOptions, dispatch, type Payload } from "./dispatch/dispatch.ts";
+export type { Answer } from "./dispatch/merge.ts";
+export { describeError, type Outcome } from "./dispatch/outcome.ts";
+export { failsClosed, isBackground, longestWait, type Subscription, subscriptions } from "./dispatch/schedule.ts";
+export { endRunningPrograms } from "./exec.ts";
+export { sessionsDirectory } from "./session-state.ts";

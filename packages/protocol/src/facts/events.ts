@@ -1,0 +1,136 @@
+export type HookType = "command" | "http" | "mcp_tool" | "prompt" | "agent";
+export type Decision = "allow" | "ask" | "defer" | "deny";
+
+/**
+ * Where an answer says "no":
+ * - `permissionDecision`: `hookSpecificOutput.permissionDecision`
+ * - `decisionObject`: `hookSpecificOutput.decision.behavior`
+ * - `decision`: top-level `decision: "block"`
+ * - `action`: `hookSpecificOutput.action`
+ * - `exitCode`: no JSON field does it
+ */
+export type BlockChannel = "permissionDecision" | "decisionObject" | "decision" | "action" | "exitCode";
+
+export interface EventFacts {
+  /** The input field that a matcher is compared with. Without one, matchers are ignored. */
+  readonly matcherField?: string;
+  readonly blockChannel?: BlockChannel;
+  /** What a block does: stop the action, keep Claude working, or only comment on what already happened. */
+  readonly blockEffect?: "prevent" | "keepWorking" | "feedback";
+  readonly decisions: readonly Decision[];
+  /** Which exit codes block without any JSON. */
+  readonly blockingExit?: "two" | "nonZero";
+  /** Seconds, for command, http and mcp_tool hooks. */
+  readonly defaultTimeout: number;
+  readonly hookTypes: readonly HookType[];
+  /** False where the client throws `systemMessage` away. */
+  readonly showsSystemMessage: boolean;
+  /** False where the client throws `continue: false` away. */
+  readonly honoursContinue: boolean;
+  /** Plain text on stdout becomes context for Claude. */
+  readonly stdoutIsContext?: true;
+  /** The hook is given `CLAUDE_ENV_FILE`. */
+  readonly hasEnvFile?: true;
+  /** One invalid entry under this event turns off its whole settings file. */
+  readonly invalidEntryVoidsFile?: true;
+}
+
+const ALL_TYPES = ["command", "http", "mcp_tool", "prompt", "agent"] as const;
+
+const unheard = {
+  decisions: [],
+  defaultTimeout: 600,
+  hookTypes: ["command", "http", "mcp_tool"],
+  showsSystemMessage: false,
+  honoursContinue: false,
+} as const;
+const heard = { ...unheard, showsSystemMessage: true, honoursContinue: true } as const;
+const blocks = { blockChannel: "decision", blockEffect: "prevent", decisions: ["deny"], blockingExit: "two" } as const;
+const gate = { ...heard, ...blocks, hookTypes: ALL_TYPES } as const;
+const turnEnd = { ...gate, blockEffect: "keepWorking" } as const;
+const afterTool = { ...gate, matcherField: "tool_name", blockEffect: "feedback" } as const;
+const beforeTool = {
+  ...gate,
+  matcherField: "tool_name",
+  blockChannel: "permissionDecision",
+  decisions: ["allow", "ask", "defer", "deny"],
+  invalidEntryVoidsFile: true,
+} as const;
+const worktree = { ...unheard, ...blocks, blockChannel: "exitCode", blockingExit: "nonZero" } as const;
+const elicitation = { ...unheard, ...blocks, matcherField: "mcp_server_name", blockChannel: "action" } as const;
+const watcher = { ...heard, honoursContinue: false, hasEnvFile: true } as const;
+
+export const eventFacts = {
+  SessionStart: {
+    ...heard,
+    matcherField: "source",
+    hookTypes: ["command", "mcp_tool"],
+    stdoutIsContext: true,
+    hasEnvFile: true,
+  },
+  Setup: { ...unheard, matcherField: "trigger", hookTypes: ["command"], hasEnvFile: true },
+  InstructionsLoaded: { ...unheard, matcherField: "load_reason" },
+  UserPromptSubmit: { ...gate, defaultTimeout: 30, stdoutIsContext: true },
+  UserPromptExpansion: { ...gate, matcherField: "command_name", stdoutIsContext: true },
+  MessageDisplay: { ...unheard, defaultTimeout: 10 },
+  PreToolUse: beforeTool,
+  PreSkillShellCommand: { ...beforeTool, hookTypes: unheard.hookTypes },
+  PermissionRequest: {
+    ...heard,
+    matcherField: "tool_name",
+    blockChannel: "decisionObject",
+    blockEffect: "prevent",
+    decisions: ["allow", "deny"],
+    hookTypes: ["command", "http", "mcp_tool", "prompt"],
+    invalidEntryVoidsFile: true,
+  },
+  PermissionDenied: { ...heard, matcherField: "tool_name", hookTypes: ALL_TYPES },
+  PostToolUse: afterTool,
+  PostToolUseFailure: afterTool,
+  PostToolBatch: gate,
+  Notification: { ...unheard, matcherField: "notification_type" },
+  SubagentStart: { ...heard, matcherField: "agent_type" },
+  SubagentStop: { ...turnEnd, matcherField: "agent_type" },
+  TaskCreated: { ...gate, honoursContinue: false },
+  TaskCompleted: { ...turnEnd, blockChannel: "exitCode" },
+  Stop: turnEnd,
+  StopFailure: { ...unheard, matcherField: "error" },
+  Interrupt: { ...unheard, matcherField: "source" },
+  TeammateIdle: { ...turnEnd, blockChannel: "exitCode" },
+  ConfigChange: { ...unheard, ...blocks, matcherField: "source" },
+  CwdChanged: watcher,
+  DirectoryAdded: { ...heard, matcherField: "source", honoursContinue: false },
+  FileChanged: { ...watcher, matcherField: "file_path" },
+  WorktreeCreate: worktree,
+  WorktreeRemove: worktree,
+  PreCompact: { ...unheard, ...blocks, matcherField: "trigger" },
+  PostCompact: { ...unheard, matcherField: "trigger" },
+  PreModelSwitch: {
+    ...heard,
+    ...blocks,
+    matcherField: "to_model",
+    blockChannel: "permissionDecision",
+    decisions: ["allow", "ask", "deny"],
+    defaultTimeout: 30,
+  },
+  PostModelSwitch: { ...heard, matcherField: "to_model", defaultTimeout: 30, stdoutIsContext: true },
+  Elicitation: elicitation,
+  ElicitationResult: elicitation,
+  SessionEnd: { ...unheard, matcherField: "reason", defaultTimeout: 1.5 },
+} as const satisfies Record<string, EventFacts>;
+
+export type EventName = keyof typeof eventFacts;
+
+export const eventNames = Object.keys(eventFacts) as readonly EventName[];
+
+export function isEventName(name: unknown): name is EventName {
+  return typeof name === "string" && Object.hasOwn(eventFacts, name);
+}
+
+/** One row of the table, with every optional fact readable. */
+export function factsOf(event: EventName): EventFacts {
+  return eventFacts[event];
+}
+
+/** The client's size limits, in UTF-16 code units. */
+export const outputLimits = { text: 10_000, classifierContext: 2_000 } as const;

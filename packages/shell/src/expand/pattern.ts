@@ -1,0 +1,59 @@
+const CLASSES: Readonly<Record<string, string>> = {
+  alnum: "\\p{L}\\p{N}",
+  alpha: "\\p{L}",
+  blank: " \\t",
+  digit: "0-9",
+  lower: "\\p{Ll}",
+  punct: "\\p{P}\\p{S}",
+  space: "\\s",
+  upper: "\\p{Lu}",
+  xdigit: "0-9a-fA-F",
+};
+
+const TOKEN = /\\.|[?*+@!]\([^()]*\)|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|./gsu;
+
+export function escapePattern(text: string): string {
+  return text.replace(/[\\*?[\]()|]/g, "\\$&");
+}
+
+export function unescapePattern(pattern: string): string {
+  return pattern.replace(/\\(.)/gs, "$1");
+}
+
+export function hasWildcard(pattern: string): boolean {
+  return /[*?]|\[.+\]|[+@!]\(/s.test(pattern.replace(/\\./gs, "x"));
+}
+
+const literal = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+
+function bracketSource(bracket: string): string {
+  const negated = /^\[[!^]/.test(bracket);
+  const body = bracket.slice(negated ? 2 : 1, -1);
+  const members = body.replace(/\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu, (_all, name?: string, from = "", to?: string) => {
+    if (name) return CLASSES[name] ?? "";
+    if (to === undefined) return literal(from);
+    return from <= to ? `${literal(from)}-${literal(to)}` : "";
+  });
+  return `[${negated ? "^" : ""}${members}]`;
+}
+
+function tokenSource(token: string): string {
+  if (/^\*+$/.test(token)) return ".*";
+  if (token === "?") return ".";
+  if (token.length > 2 && token.startsWith("[")) return bracketSource(token);
+  if (token.length > 2 && token[1] === "(") {
+    const choices = `(?:${token.slice(2, -1).split("|").map(patternSource).join("|")})`;
+    return token[0] === "!" ? `(?!${choices}$).*` : choices + token.charAt(0).replace("@", "");
+  }
+  return [...unescapePattern(token)].map(literal).join("");
+}
+
+/** A shell pattern as the source of a regular expression with the `su` flags. */
+export function patternSource(pattern: string): string {
+  return pattern.replace(TOKEN, tokenSource);
+}
+
+/** Matches a whole string against a shell pattern. */
+export function patternToRegExp(pattern: string, ignoreCase = false): RegExp {
+  return new RegExp(`^(?:${patternSource(pattern)})$`, ignoreCase ? "isu" : "su");
+}

@@ -1,0 +1,145 @@
+import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word } from "unbash";
+import type { Frame } from "../frame.ts";
+import { LimitError, limits } from "../limits.ts";
+import { type Argument, isKnown, UNKNOWN } from "../model.ts";
+import { absolute } from "../paths.ts";
+import { readVariable, type State } from "../state.ts";
+import type { Value } from "../variables.ts";
+import { expandBraces } from "./braces.ts";
+import { expandGlob } from "./glob.ts";
+import { expandParameter, readParameter } from "./parameter.ts";
+import { escapePattern, hasWildcard } from "./pattern.ts";
+import { type Token, tokensOf } from "./tokens.ts";
+
+/** Written text can be a pattern; an unquoted expansion is also split; a break separates the items of `"$@"`. */
+interface Piece {
+  readonly text: string;
+  readonly kind: "quoted" | "written" | "expanded" | "break";
+}
+
+const BREAK: Piece = { text: " ", kind: "break" };
+
+export function captureOutput(script: ParsedScript | undefined, state: State, frame: Frame): string {
+  if (!script) return UNKNOWN;
+  const stdout: string[] = [];
+  frame.machine.runApart(script, state, { ...frame, stdout, redirects: [] });
+  return stdout.join("");
+}
+
+/** Follows the commands inside a node whose own value is of no interest. */
+export function runSubstitutions(node: SyntaxNode, state: State, frame: Frame): void {
+  if (node.type === "Script") captureOutput(node, state, frame);
+  else forEachChild(node, (child) => runSubstitutions(child, state, frame));
+}
+
+function valuePieces(value: Value, quoted: boolean, apart: boolean): Piece[] {
+  const kind = quoted ? "quoted" : "expanded";
+  if (!apart) return [{ text: value.join(" "), kind }];
+  return value.flatMap((text, index): Piece[] => (index > 0 ? [BREAK, { text, kind }] : [{ text, kind }]));
+}
+
+function tokenPieces(token: Token, quoted: boolean, state: State, frame: Frame): Piece[] {
+  if (typeof token === "string") return [{ text: token, kind: quoted ? "quoted" : "written" }];
+  switch (token.type) {
+    case "DoubleQuoted":
+    case "LocaleString":
+      if (token.parts.length === 0) return [{ text: "", kind: "quoted" }];
+      return token.parts.flatMap((part) => tokenPieces(part, true, state, frame));
+    case "SimpleExpansion":
+      return valuePieces(readParameter(state, token.text.slice(1)) ?? [UNKNOWN], quoted, token.text === "$@");
+    case "ParameterExpansion": {
+      const result = expandParameter(token, state, {
+        text: (word: Word): string => expandText(word, state, frame),
+        pattern: (word: Word): string => asPattern(piecesOf(tokensOf(word), state, frame)),
+      });
+      if (!("type" in result)) return valuePieces(result, quoted, token.parameter === "@" || token.index?.text === "@");
+      if (quoted)
+        return [
+          { text: "", kind: "quoted" },
+          ...tokensOf(result).flatMap((inner) => tokenPieces(inner, true, state, frame)),
+        ];
+      const fallback = piecesOf(tokensOf(result), state, frame);
+      return fallback.map((piece) => (piece.kind === "written" ? { ...piece, kind: "expanded" } : piece));
+    }
+    case "CommandExpansion":
+      return valuePieces([captureOutput(token.script, state, frame).replace(/(?<!\n)\n+$/, "")], quoted, false);
+    case "ProcessSubstitution":
+      runSubstitutions(token, state, frame);
+      return [{ text: "/dev/fd/63", kind: "quoted" }];
+    case "ArithmeticExpansion":
+      runSubstitutions(token, state, frame);
+      return [{ text: UNKNOWN, kind: "quoted" }];
+    default:
+      return [{ text: "value" in token ? token.value : token.text, kind: "quoted" }];
+  }
+}
+
+function expandTilde(tokens: Token[], state: State): Token[] {
+  const [first, ...rest] = tokens;
+  const user = typeof first === "string" ? /^~([\w.+-]*)(\/|$)/.exec(first) : null;
+  const endsName = user?.[2] || rest.length === 0 || (typeof rest[0] === "string" && rest[0].startsWith("/"));
+  if (!user || !endsName) return tokens;
+  const [, name = ""] = user;
+  const variable = { "": "HOME", [state.env.USER ?? ""]: "HOME", "+": "PWD", "-": "OLDPWD" }[name];
+  const value = (typeof variable === "string" ? readVariable(state, variable)?.[0] : undefined) ?? UNKNOWN;
+  return [{ type: "Escaped", value }, (first as string).slice(name.length + 1), ...rest];
+}
+
+function piecesOf(tokens: Token[], state: State, frame: Frame): Piece[] {
+  const pieces = expandTilde(tokens, state).flatMap((token) => tokenPieces(token, false, state, frame));
+  if (pieces.reduce((length, { text }) => length + text.length, 0) > limits.wordLength) {
+    throw new LimitError("wordLength", "characters in one word");
+  }
+  return pieces;
+}
+
+const asText = (pieces: Piece[]): string => pieces.map(({ text }) => text).join("");
+const asPattern = (pieces: Piece[]): string =>
+  pieces.map(({ text, kind }) => (kind === "quoted" ? escapePattern(text) : text)).join("");
+
+function splitFields(pieces: Piece[], state: State): Piece[][] {
+  const fields: Piece[][] = [[]];
+  for (const piece of pieces) {
+    if (piece.kind === "break") fields.push([]);
+    else if (piece.kind !== "expanded") fields.at(-1)?.push(piece);
+    else {
+      const separators = (readVariable(state, "IFS")?.[0] ?? " \t\n").replace(/[\\\]^-]/g, "\\$&");
+      for (const [index, text] of piece.text.split(new RegExp(`[${separators}]`)).entries()) {
+        if (index > 0) fields.push([]);
+        if (text) fields.at(-1)?.push({ text, kind: "expanded" });
+      }
+    }
+  }
+  return fields.filter((field) => field.length > 0);
+}
+
+function matchField(field: Piece[], source: string, state: State): Argument[] {
+  const value = asText(field);
+  const mayMatch = field.some(({ text, kind }) => kind !== "quoted" && /[*?[(]/.test(text));
+  if (!mayMatch || state.options.includes("noglob") || !hasWildcard(asPattern(field))) {
+    return [{ value, source, matched: false }];
+  }
+  if (!isKnown(absolute(state.cwd, value))) return [{ value, source, matched: true }];
+  const paths = expandGlob(asPattern(field), state);
+  const values = paths.length > 0 || state.options.includes("nullglob") ? paths : [value];
+  return values.map((path) => ({ value: path, source, matched: true }));
+}
+
+/** The arguments that a word becomes. */
+export function expandWord(word: Word, state: State, frame: Frame): Argument[] {
+  const source = word.text;
+  if (/^[\w./=:,+@%-]+$/.test(source)) return [{ value: source, source, matched: false }];
+  return expandBraces(tokensOf(word))
+    .flatMap((tokens) => splitFields(piecesOf(tokens, state, frame), state))
+    .flatMap((field) => matchField(field, source, state));
+}
+
+/** A word where nothing is split or matched, as on the right of `=`. */
+export function expandText(word: Word, state: State, frame: Frame): string {
+  return asText(piecesOf(tokensOf(word), state, frame));
+}
+
+export function expandHereDoc({ body, operator }: HereDoc, state: State, frame: Frame): string {
+  const text = body.parts ? asText(body.parts.flatMap((part) => tokenPieces(part, true, state, frame))) : body.text;
+  return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}

@@ -1,0 +1,20 @@
+import type { Assignment } from "unbash";
+import { expandText, expandWord } from "../expand/word.ts";
+import type { Frame } from "../frame.ts";
+import { isKnown, UNKNOWN } from "../model.ts";
+import { assign, readVariable, type State } from "../state.ts";
+
+export function applyAssignment({ name, value, append, index }: Assignment, state: State, frame: Frame): State {
+  const before = readVariable(state, name) ?? [];
+  if (value.type === "ArrayValue") {
+    const items = value.elements.flatMap((word) => expandWord(word, state, frame)).map((item) => item.value);
+    return assign(state, name, append ? [...before, ...items] : items);
+  }
+  const text = expandText(value, state, frame);
+  const position = index ? expandText(index, state, frame) : "0";
+  // Gaps and named keys are not modelled. The unknown item in front makes every single index unknown.
+  const inRange = /^\d+$/.test(position) && Number(position) <= before.length;
+  if (!inRange || (index && !before.every(isKnown))) return assign(state, name, [UNKNOWN, ...before, text]);
+  const at = Number(position);
+  return assign(state, name, before.toSpliced(at, 1, (append ? (before[at] ?? "") : "") + text));
+}

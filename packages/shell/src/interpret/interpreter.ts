@@ -1,0 +1,149 @@
+import type { AndOr, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
+import { runSubstitutions } from "../expand/word.ts";
+import type { Frame } from "../frame.ts";
+import { LimitError, limits } from "../limits.ts";
+import { type Argument, UNKNOWN } from "../model.ts";
+import { callProgram } from "../programs/index.ts";
+import { assign, type Flow, mapFlow, mayFail, type State, succeeds, unite, uniteFlows } from "../state.ts";
+import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
+import { redirected } from "./redirects.ts";
+import { restore, runSimpleCommand } from "./simple-command.ts";
+
+type Node = PipelineNode | AndOr | CompoundList;
+
+export function deeper(frame: Frame): Frame {
+  if (frame.depth >= limits.depth) throw new LimitError("depth", "levels of nesting");
+  return { ...frame, depth: frame.depth + 1 };
+}
+
+/** Runs `body` in a shell of its own, and then that shell's traps. */
+export function inSubshell(state: State, outer: Frame, body: (state: State, frame: Frame) => Flow): void {
+  const frame: Frame = { ...outer, exits: [], loop: undefined, call: undefined };
+  const { ok, failed } = body(state.traps.length > 0 ? { ...state, traps: [] } : state, frame);
+  for (const last of unite(ok, failed, frame.exits)) {
+    for (const trap of last.traps) frame.machine.run(trap, { ...last, traps: [] }, frame);
+  }
+}
+
+export function runList(list: { commands: readonly Statement[] }, states: readonly State[], frame: Frame): Flow {
+  let flow: Flow = { ok: states, failed: [] };
+  for (const { command, background } of list.commands) {
+    const current = unite(flow.ok, flow.failed);
+    if (background) {
+      for (const state of current) inSubshell(state, frame, (own, inner) => runNode(command, own, inner));
+      flow = { ok: current, failed: [] };
+    } else flow = runInEach(command, current, frame);
+  }
+  return flow;
+}
+
+function runInEach(node: Node, states: readonly State[], frame: Frame): Flow {
+  if (states.length > 1) frame.stdout?.push(UNKNOWN);
+  return uniteFlows(states.map((state) => runNode(node, state, frame)));
+}
+
+function runAndOr({ commands, operators }: AndOr, state: State, frame: Frame): Flow {
+  let flow = succeeds(state);
+  for (const [index, command] of commands.entries()) {
+    const own = index < commands.length - 1 ? { ...frame, tested: true } : frame;
+    if (operators[index - 1] === "||") {
+      if (flow.ok.length > 0 && flow.failed.length > 0) frame.stdout?.push(UNKNOWN);
+      flow = uniteFlows([{ ok: flow.ok, failed: [] }, runInEach(command, flow.failed, own)]);
+    } else flow = uniteFlows([{ ok: [], failed: flow.failed }, runInEach(command, flow.ok, own)]);
+  }
+  return flow;
+}
+
+function runPipeline({ commands, prefixes }: Pipeline, state: State, frame: Frame): Flow {
+  const negated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
+  if (commands.length === 1 && commands[0]) {
+    const { ok, failed } = runNode(commands[0], state, negated ? { ...frame, tested: true } : frame);
+    return negated ? { ok: failed, failed: ok } : { ok, failed };
+  }
+  let { stdin } = frame;
+  for (const [index, command] of commands.entries()) {
+    const stdout = index < commands.length - 1 ? [] : frame.stdout;
+    inSubshell(state, { ...frame, stdin, stdout }, (own, inner) => runNode(command, own, inner));
+    stdin = stdout?.join("") ?? UNKNOWN;
+  }
+  return mayFail(state);
+}
+
+function runIf(node: If, state: State, frame: Frame): Flow {
+  frame.stdout?.push(UNKNOWN);
+  const flows: Flow[] = [];
+  let remaining: readonly State[] = [state];
+  for (const branch of [node, ...node.elif]) {
+    const { ok, failed } = runList(branch.clause, remaining, { ...frame, tested: true });
+    flows.push(runList(branch.then, ok, frame));
+    remaining = failed;
+  }
+  return uniteFlows([...flows, runList(node.else ?? { commands: [] }, remaining, frame)]);
+}
+
+function invoke(words: readonly Argument[], state: State, outer: Frame): Flow {
+  const body = state.functions.get(words[0]?.value ?? "");
+  if (!body) return callProgram(words, state, outer);
+  const call = { returns: [] as State[], shadowed: new Map<string, readonly string[]>() };
+  const positional = words.slice(1).map(({ value }) => value);
+  const ended = runNode(body, { ...state, positional }, { ...deeper(outer), call, loop: undefined });
+  const flow = uniteFlows([ended, { ok: call.returns, failed: call.returns }]);
+  return restore(
+    mapFlow(flow, (after) => ({ ...after, positional: state.positional })),
+    call.shadowed,
+  );
+}
+
+/** Under `set -e`, a failure that nothing tests ends the shell. */
+function mindingErrexit(flow: Flow, frame: Frame): Flow {
+  const exits = ({ options }: State): boolean => options.includes("errexit");
+  if (frame.tested || !flow.failed.some(exits)) return flow;
+  frame.exits.splice(0, frame.exits.length, ...unite(frame.exits, flow.failed.filter(exits)));
+  return { ok: flow.ok, failed: flow.failed.filter((state) => !exits(state)) };
+}
+
+function runNode(node: Node, state: State, frame: Frame): Flow {
+  if (++frame.machine.steps > limits.steps) throw new LimitError("steps", "commands");
+  switch (node.type) {
+    case "Command":
+      return mindingErrexit(runSimpleCommand(node, state, frame, invoke), frame);
+    case "AndOr":
+      return runAndOr(node, state, frame);
+    case "Pipeline":
+      return runPipeline(node, state, frame);
+    case "CompoundList":
+      return runList(node, [state], frame);
+    case "BraceGroup":
+      return runList(node.body, [state], frame);
+    case "Subshell":
+    case "Coproc":
+      inSubshell(state, frame, (own, inner) => runNode(node.body, own, inner));
+      return mayFail(state);
+    case "Redirected":
+      return runNode(node.command, state, redirected(node.redirects, state, frame));
+    case "If":
+      return runIf(node, state, frame);
+    case "Case":
+      frame.stdout?.push(UNKNOWN);
+      for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
+        runSubstitutions(word, state, frame);
+      return uniteFlows([succeeds(state), ...node.items.map(({ body }) => runList(body, [state], frame))]);
+    case "For":
+    case "Select":
+      return runFor(node, state, frame, runList);
+    case "While":
+      return runWhile(node, state, frame, runList);
+    case "ArithmeticFor":
+      return runArithmeticFor(node, state, frame, runList);
+    case "Function":
+      return succeeds({ ...state, functions: new Map(state.functions).set(node.name.value, node.body) });
+    case "TestCommand":
+      runSubstitutions(node, state, frame);
+      return mayFail(state);
+    case "ArithmeticCommand":
+      runSubstitutions(node, state, frame);
+      return mayFail(
+        (node.body.match(/[a-z_]\w*/gi) ?? []).reduce((next, name) => assign(next, name, [UNKNOWN]), state),
+      );
+  }
+}

@@ -1,0 +1,67 @@
+import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
+import { expandWord, runSubstitutions } from "../expand/word.ts";
+import type { Frame } from "../frame.ts";
+import { limits } from "../limits.ts";
+import { UNKNOWN } from "../model.ts";
+import { assign, blend, type Flow, type State, unite } from "../state.ts";
+
+export type RunList = (list: CompoundList, states: readonly State[], frame: Frame) => Flow;
+
+/** Runs a loop's passes, giving them a way to run the body that minds `break` and `continue`. */
+function looping(
+  body: CompoundList,
+  outer: Frame,
+  runList: RunList,
+  passes: (runBody: (states: readonly State[]) => readonly State[], frame: Frame) => readonly State[],
+): Flow {
+  const loop = { breaks: [] as State[], continues: [] as State[] };
+  const frame = { ...outer, loop };
+  const runBody = (states: readonly State[]): readonly State[] => {
+    const { ok, failed } = runList(body, states, frame);
+    return unite(ok, failed, loop.continues.splice(0));
+  };
+  const ends = unite(passes(runBody, frame), loop.breaks);
+  return { ok: ends, failed: ends };
+}
+
+/** For an unknown number of passes: the first one, then one in which whatever the first changed is unknown. */
+function repeat(start: State, frame: Frame, pass: (state: State) => readonly State[]): readonly State[] {
+  frame.stdout?.push(UNKNOWN);
+  const once = unite([start], pass(start));
+  return once.length === 1 ? once : unite(once, pass(blend(once)));
+}
+
+export function runFor(node: For | Select, state: State, outer: Frame, runList: RunList): Flow {
+  const name = node.name.value;
+  const items =
+    node.wordlist?.flatMap((word) => expandWord(word, state, outer)).map(({ value }) => value) ?? state.positional;
+  return looping(node.body, outer, runList, (runBody, frame) => {
+    if (node.type === "Select" || frame.machine.passes + items.length > limits.passes) {
+      return repeat(assign(state, name, [UNKNOWN]), frame, (current) => runBody([current]));
+    }
+    frame.machine.passes += items.length;
+    return items.reduce<readonly State[]>(
+      (states, item) => runBody(states.map((current) => assign(current, name, [item]))),
+      [state],
+    );
+  });
+}
+
+export function runWhile(node: While, state: State, outer: Frame, runList: RunList): Flow {
+  return looping(node.body, outer, runList, (runBody, frame) => {
+    const finished: State[] = [];
+    const states = repeat(state, frame, (current) => {
+      const { ok, failed } = runList(node.clause, [current], { ...frame, tested: true });
+      finished.push(...(node.kind === "while" ? failed : ok));
+      return runBody(node.kind === "while" ? ok : failed);
+    });
+    return unite(states, finished);
+  });
+}
+
+export function runArithmeticFor(node: ArithmeticFor, state: State, outer: Frame, runList: RunList): Flow {
+  for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, state, outer);
+  const counter = node.initialize?.type === "ArithmeticBinary" ? node.initialize.left : undefined;
+  const start = counter?.type === "ArithmeticWord" ? assign(state, counter.value, [UNKNOWN]) : state;
+  return looping(node.body, outer, runList, (runBody, frame) => repeat(start, frame, (current) => runBody([current])));
+}

@@ -1,0 +1,39 @@
+import type { Assignment, Command } from "unbash";
+import { expandWord } from "../expand/word.ts";
+import type { Frame } from "../frame.ts";
+import { type Argument, UNKNOWN } from "../model.ts";
+import { assign, type Flow, mapFlow, mayFail, readVariable, type State, succeeds } from "../state.ts";
+import { applyAssignment } from "./assignments.ts";
+import { redirected } from "./redirects.ts";
+
+export type Invoke = (words: readonly Argument[], state: State, frame: Frame) => Flow;
+
+/** Inside a function these make a variable local. */
+const LOCAL_DECLARATIONS = ["local", "declare", "typeset"];
+
+export function restore(flow: Flow, saved: ReadonlyMap<string, readonly string[]>): Flow {
+  if (saved.size === 0) return flow;
+  return mapFlow(flow, (state) => [...saved].reduce((result, [name, value]) => assign(result, name, value), state));
+}
+
+export function runSimpleCommand(command: Command, before: State, outer: Frame, invoke: Invoke): Flow {
+  let state = before;
+  const words = command.name ? expandWord(command.name, state, outer) : [];
+  const locals = LOCAL_DECLARATIONS.includes(words[0]?.value ?? "") ? outer.call?.shadowed : undefined;
+  for (const argument of command.args) {
+    const name = argument.type === "Word" ? argument.value : argument.name;
+    if (locals && !locals.has(name)) locals.set(name, readVariable(before, name) ?? [UNKNOWN]);
+    if (argument.type === "Assignment") state = applyAssignment(argument, state, outer);
+    else for (const word of expandWord(argument, before, outer)) words.push(word);
+  }
+  const frame = redirected(command.redirects, before, outer);
+  const assignments = command.prefix.filter((item): item is Assignment => item.type === "Assignment");
+  const saved = new Map(assignments.map(({ name }) => [name, readVariable(state, name) ?? [UNKNOWN]]));
+  for (const assignment of assignments) state = applyAssignment(assignment, state, outer);
+  // Assignments before a command last only for that command.
+  if (words.length > 0) return restore(invoke(words, state, frame), saved);
+
+  if (frame !== outer)
+    frame.machine.invocations.push({ program: "", args: [], cwd: state.cwd, redirects: frame.redirects });
+  return frame !== outer || assignments.some(({ text }) => /\$\(|`/.test(text)) ? mayFail(state) : succeeds(state);
+}

@@ -1,0 +1,97 @@
+import type { Behaviour } from "../frame.ts";
+import { type Argument, isKnown, UNKNOWN } from "../model.ts";
+import { parseOptions } from "../options.ts";
+import { assign, type Flow, fails, mayFail, NEVER_RETURNS, type State, succeeds } from "../state.ts";
+import type { Value } from "../variables.ts";
+
+const SET_LETTERS: Readonly<Record<string, string>> = { e: "errexit", f: "noglob" };
+
+export const valuesOf = (args: readonly Argument[]): string[] => args.map(({ value }) => value);
+
+function assignAll(state: State, names: readonly string[], value: Value): State {
+  return names.reduce((next, name) => assign(next, name, value), state);
+}
+
+function withOption(state: State, option: string | undefined, on: boolean): State {
+  const others = state.options.filter((other) => other !== option);
+  return { ...state, options: on && option ? [...others, option] : others };
+}
+
+/** Applies leading `-e`, `+f` and `-o name` arguments, as `set` and a starting shell read them. */
+export function applyShellOptions(
+  args: readonly Argument[],
+  before: State,
+): { state: State; letters: string; rest: readonly Argument[] } {
+  let [state, letters, index] = [before, "", 0];
+  for (; /^[-+](?!-?$)/.test(args[index]?.value ?? ""); index++) {
+    const [sign, ...cluster] = args[index]?.value ?? "";
+    if (cluster[0] === "-") continue;
+    for (const letter of cluster) {
+      letters += letter;
+      state = withOption(state, /o/i.test(letter) ? args[++index]?.value : SET_LETTERS[letter], sign === "-");
+    }
+  }
+  return { state, letters, rest: args.slice(index) };
+}
+
+function jump(destination: State[] | undefined, state: State): Flow {
+  destination?.push(state);
+  return destination ? NEVER_RETURNS : mayFail(state);
+}
+
+/** Plain `name=value` arguments were applied when the command was expanded. This covers the quoted ones. */
+const declare: Behaviour = (args, state) => {
+  const pairs = valuesOf(args).flatMap((text) => (/^\w+=/.test(text) ? [text.split(/=(.*)/s)] : []));
+  return succeeds(pairs.reduce((next, [name = "", value = ""]) => assign(next, name, [value]), state));
+};
+
+const readInto =
+  (valued: string, fallback: string): Behaviour =>
+  (args, state) => {
+    const { operands, get } = parseOptions(args, { valued });
+    return mayFail(assignAll(state, [get("-a") ?? fallback, ...valuesOf(operands)], [UNKNOWN]));
+  };
+
+export const builtins: Readonly<Record<string, Behaviour>> = {
+  ":": (_args, state) => succeeds(state),
+  true: (_args, state) => succeeds(state),
+  false: (_args, state) => fails(state),
+  exit: (_args, state, frame) => jump(frame.exits, state),
+  return: (_args, state, frame) => jump(frame.call?.returns, state),
+  break: (_args, state, frame) => jump(frame.loop?.breaks, state),
+  continue: (_args, state, frame) => jump(frame.loop?.continues, state),
+  export: declare,
+  readonly: declare,
+  declare,
+  typeset: declare,
+  local: declare,
+  read: readInto("-a -d -i -n -N -p -t -u", "REPLY"),
+  mapfile: readInto("-d -n -O -s -u -C -c", "MAPFILE"),
+  readarray: readInto("-d -n -O -s -u -C -c", "MAPFILE"),
+  unset: (args, state) => succeeds(assignAll(state, valuesOf(parseOptions(args).operands), [])),
+  shift(args, state): Flow {
+    const count = Number(args[0]?.value ?? 1);
+    const countable = state.positional.every(isKnown) && count >= 0;
+    return mayFail({ ...state, positional: countable ? state.positional.slice(count) : [UNKNOWN] });
+  },
+  set(args, before): Flow {
+    const { state, rest } = applyShellOptions(args, before);
+    const positional = valuesOf(rest[0]?.value === "--" ? rest.slice(1) : rest);
+    return succeeds(rest.length > 0 ? { ...state, positional } : state);
+  },
+  shopt(args, state): Flow {
+    const { operands, has } = parseOptions(args);
+    const names = has("-s", "-u") ? valuesOf(operands) : [];
+    return mayFail(names.reduce((next, name) => withOption(next, name, has("-s")), state));
+  },
+  eval(args, state, frame): Flow {
+    const script = valuesOf(args).join(" ");
+    return script === UNKNOWN ? mayFail(state) : frame.machine.run(script, state, frame);
+  },
+  trap(args, state): Flow {
+    const [action, ...signals] = valuesOf(parseOptions(args).operands);
+    return succeeds(
+      action && action !== "-" && signals.length > 0 ? { ...state, traps: [...state.traps, action] } : state,
+    );
+  },
+};

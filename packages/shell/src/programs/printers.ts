@@ -1,0 +1,59 @@
+import { basename, dirname } from "node:path";
+import type { Frame } from "../frame.ts";
+import { type Argument, isKnown, UNKNOWN } from "../model.ts";
+import { parseOptions } from "../options.ts";
+import { absolute, realPath } from "../paths.ts";
+import { readVariable, type State } from "../state.ts";
+import { valuesOf } from "./builtins.ts";
+import { resolveDirectory } from "./directories.ts";
+
+type Printer = (args: readonly Argument[], state: State, frame: Frame) => string;
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
+
+function withEscapes(text: string): string {
+  return text.replace(/\\(.)/gs, (_all, letter: string) => ESCAPES[letter] ?? UNKNOWN);
+}
+
+function ofOnePath(args: readonly Argument[], change: (path: string, second?: string) => string): string {
+  const [path = UNKNOWN, second] = valuesOf(parseOptions(args).operands);
+  return isKnown(path) ? `${change(path, second)}\n` : UNKNOWN;
+}
+
+const printRealPath: Printer = (args, { cwd }) =>
+  ofOnePath(args, (path) => (isKnown(absolute(cwd, path)) ? realPath(absolute(cwd, path)) : UNKNOWN));
+
+/** Programs whose output follows from their arguments, and so can be followed into a pipe or a variable. */
+export const printers: Readonly<Record<string, Printer>> = {
+  echo(args): string {
+    const words = valuesOf(args);
+    const firstText = words.findIndex((word) => !/^-[neE]+$/.test(word));
+    const flags = words.splice(0, firstText < 0 ? words.length : firstText).join("");
+    return (flags.includes("e") ? withEscapes(words.join(" ")) : words.join(" ")) + (flags.includes("n") ? "" : "\n");
+  },
+  printf(args): string {
+    const [format = "", ...values] = valuesOf(args);
+    if (format.startsWith("-") || /%[^s%]/.test(format.replaceAll("%%", ""))) return UNKNOWN;
+    let [output, used] = ["", 0];
+    do output += withEscapes(format).replace(/%[s%]/g, (field) => (field === "%%" ? "%" : (values[used++] ?? "")));
+    while (used > 0 && used < values.length);
+    return output;
+  },
+  cat: (args, _state, frame) => (args.length === 0 ? frame.stdin : UNKNOWN),
+  pwd: (_args, state) => `${state.cwd}\n`,
+  dirname: (args) => ofOnePath(args, dirname),
+  basename: (args) => ofOnePath(args, basename),
+  realpath: printRealPath,
+  readlink: (args, state, frame) =>
+    parseOptions(args).has("-f", "-e", "-m") ? printRealPath(args, state, frame) : UNKNOWN,
+  mktemp(args, state, { machine }): string {
+    const { operands, has, get } = parseOptions(args, { valued: "-p --suffix" });
+    const template = operands[0]?.value;
+    const inTemp = template === undefined || has("-t", "-p", "--tmpdir");
+    const directory = get("-p", "--tmpdir") || readVariable(state, "TMPDIR")?.[0] || "/tmp";
+    const name = template ?? "tmp.XXXXXXXXXX";
+    const path = inTemp ? `${directory}/${name}` : name;
+    if (has("-d", "--directory")) machine.madeDirectories.add(resolveDirectory(state, path));
+    return `${path}\n`;
+  },
+};

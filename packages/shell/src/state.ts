@@ -1,0 +1,88 @@
+import type { Function as FunctionNode } from "unbash";
+import { limits } from "./limits.ts";
+import { type Surroundings, UNKNOWN } from "./model.ts";
+import { lookUp, namesInDoubt, type Value, type Variables, withVariable } from "./variables.ts";
+
+/** One way that the shell may be at some point of a script. */
+export interface State {
+  readonly env: Surroundings["env"];
+  readonly cwd: string;
+  readonly variables: Variables | undefined;
+  readonly directoryStack: readonly string[];
+  /** `$1` and onward. */
+  readonly positional: readonly string[];
+  readonly functions: ReadonlyMap<string, FunctionNode["body"]>;
+  /** Those turned on with `set` or `shopt`, by their long names. */
+  readonly options: readonly string[];
+  readonly traps: readonly string[];
+}
+
+/** The states in which a command may have succeeded or failed. Both are empty if it never returns. */
+export interface Flow {
+  readonly ok: readonly State[];
+  readonly failed: readonly State[];
+}
+
+export const succeeds = (state: State): Flow => ({ ok: [state], failed: [] });
+export const fails = (state: State): Flow => ({ ok: [], failed: [state] });
+export const mayFail = (state: State): Flow => ({ ok: [state], failed: [state] });
+export const NEVER_RETURNS: Flow = { ok: [], failed: [] };
+
+/** Undefined when nothing is known, since the user's profile may set what the hook's environment lacks. */
+export function readVariable(state: State, name: string): Value | undefined {
+  const assigned = lookUp(state.variables, name);
+  if (assigned) return assigned;
+  if (name === "PWD") return [state.cwd];
+  // The hook's own copies of these say nothing about the shell's.
+  if (name === "OLDPWD" || name === "_" || name === "IFS") return undefined;
+  const inherited = Object.hasOwn(state.env, name) ? state.env[name] : undefined;
+  return inherited === undefined ? undefined : [inherited];
+}
+
+export function assign(state: State, name: string, value: Value): State {
+  return { ...state, variables: withVariable(state.variables, name, value) };
+}
+
+const sameList = (a: Value | undefined, b: Value | undefined): boolean =>
+  a === b || (a?.length === b?.length && Boolean(a?.every((item, index) => item === b?.[index])));
+
+/** One state that covers all of `states`. */
+export function blend(states: readonly State[]): State {
+  const [first, ...rest] = states as [State, ...State[]];
+  const agreed = (read: (state: State) => Value | undefined): Value | undefined =>
+    rest.every((other) => sameList(read(other), read(first))) ? read(first) : [UNKNOWN];
+  let blended: State = {
+    ...first,
+    cwd: agreed(({ cwd }) => [cwd])?.[0] ?? UNKNOWN,
+    directoryStack: agreed(({ directoryStack }) => directoryStack) ?? [],
+    positional: agreed(({ positional }) => positional) ?? [],
+    functions: new Map(states.flatMap(({ functions }) => [...functions])),
+    options: first.options.filter((option) => rest.every(({ options }) => options.includes(option))),
+    traps: [...new Set(states.flatMap(({ traps }) => traps))],
+  };
+  for (const name of namesInDoubt(states.map(({ variables }) => variables))) {
+    const value = agreed((state) => readVariable(state, name));
+    if (value && value !== readVariable(first, name)) blended = assign(blended, name, value);
+  }
+  return blended;
+}
+
+/** Keeps the number of states small, giving up on variables before directories. */
+export function unite(...groups: (readonly State[])[]): readonly State[] {
+  const states = [...new Set(groups.flat())];
+  if (states.length <= limits.states) return states;
+  const directories = [...new Set(states.map(({ cwd }) => cwd))];
+  if (directories.length > limits.states) return [blend(states)];
+  return directories.map((directory) => blend(states.filter(({ cwd }) => cwd === directory)));
+}
+
+export function uniteFlows(flows: readonly Flow[]): Flow {
+  if (flows.length === 1) return flows[0] as Flow;
+  return { ok: unite(flows.flatMap(({ ok }) => ok)), failed: unite(flows.flatMap(({ failed }) => failed)) };
+}
+
+export function mapFlow({ ok, failed }: Flow, change: (state: State) => State): Flow {
+  const changed = new Map([...new Set([...ok, ...failed])].map((state) => [state, change(state)]));
+  const pick = (state: State): State => changed.get(state) as State;
+  return { ok: ok.map(pick), failed: failed.map(pick) };
+}
