@@ -6,19 +6,29 @@ import type { Launch } from "../command/launch.ts";
 import { runnerFiles } from "../layout.ts";
 import { cacheFileFor, readCache, writeCache } from "./code-cache.ts";
 
-const pendingCaches: (() => void)[] = [];
+const cacheSavers: (() => void)[] = [];
 const loaded = new Map<string, unknown>();
+const now = process.hrtime.bigint;
 
 /** A compiled file is one function expression. */
 function load(name: string): unknown {
+  const start = now();
   const filename = join(__dirname, name);
   const source = readFileSync(filename);
   const cacheFile = cacheFileFor(filename + process.argv.slice(2).join());
   const cachedData = cacheFile ? readCache(cacheFile, source) : undefined;
   const script = new Script(source.toString(), { filename, cachedData });
-  if (cacheFile && (!cachedData || script.cachedDataRejected)) {
-    pendingCaches.push(() => writeCache(cacheFile, source, script.createCachedData()));
-  }
+  const ready = now();
+  cacheSavers.push(() => {
+    const cachedLength = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+    // A cache holds only the functions that have run. When running took longer than loading, others were probably
+    // compiled on the way. Runs that needed a second file are the rare kind, and would only bloat it for the rest.
+    // Finding out costs a millisecond, so only some runs do.
+    const mayHaveGrown = cacheSavers.length === 1 && now() - ready > ready - start && Math.random() < 0.2;
+    if (!cacheFile || (cachedLength > 0 && !mayHaveGrown)) return;
+    const code = script.createCachedData();
+    if (code.length > cachedLength * 1.01) writeCache(cacheFile, source, code);
+  });
   const compiled = { exports: {} };
   script.runInThisContext()(compiled, requireForRunner, filename, __dirname);
   return compiled.exports;
@@ -39,7 +49,7 @@ const launch: Launch = {
     loaded.clear();
   },
   saveCaches(): void {
-    for (const save of pendingCaches.splice(0)) save();
+    for (const save of cacheSavers) save();
   },
 };
 

@@ -1,0 +1,133 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import type { Settings } from "@hooks/protocol";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+import { CLI, cleanEnv, type Files, writeFiles } from "./environment.ts";
+
+export interface Ran {
+  readonly exitCode?: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** A directory that is removed when the current test ends. */
+export function scratchDirectory(): string {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), "hooks-test-")));
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
+  return directory;
+}
+
+/** A scratch directory inside a scratch home, where the built CLI and its runner are used as a user would. */
+export class Project {
+  readonly home: string;
+  readonly directory: string;
+  readonly env: Record<string, string>;
+
+  constructor(home: string, name: string) {
+    this.home = home;
+    this.directory = join(home, name);
+    this.env = cleanEnv(home, join(home, "../tmp"));
+    for (const directory of [this.directory, join(home, "../tmp")]) mkdirSync(directory, { recursive: true });
+  }
+
+  /** A git repository with these files committed. */
+  static create(files: Files = {}, name = "app"): Project {
+    const project = new Project(join(scratchDirectory(), "home"), name);
+    project.git("init", "-b", "main");
+    project.write(files);
+    project.commit();
+    return project;
+  }
+
+  path(name: string): string {
+    return join(this.directory, name);
+  }
+
+  write(files: Files): void {
+    writeFiles(this.directory, files);
+  }
+
+  read(name: string): string {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
+  /** Every file under `name`, apart from git's own, with its content. */
+  snapshot(name = "."): Record<string, string> {
+    const entries = readdirSync(this.path(name), { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+    const names = entries.map((entry) => relative(this.directory, join(entry.parentPath, entry.name)));
+    return Object.fromEntries(names.filter((file) => !file.startsWith(".git/")).map((file) => [file, this.read(file)]));
+  }
+
+  settings(): Settings {
+    return JSON.parse(this.read(".claude/settings.json"));
+  }
+
+  git(...args: string[]): string {
+    return execFileSync("git", args, { cwd: this.directory, env: this.env, encoding: "utf8", stdio: "pipe" });
+  }
+
+  commit(): void {
+    this.git("add", "--all");
+    this.git("commit", "--allow-empty", "-m", "Change");
+  }
+
+  clone(name: string, ...gitOptions: string[]): Project {
+    this.git("clone", ...gitOptions, ".", join(this.home, name));
+    return new Project(this.home, name);
+  }
+
+  run(
+    program: string,
+    args: readonly string[],
+    options: { input?: string; env?: Record<string, string> } = {},
+  ): Promise<Ran> {
+    const env = { ...this.env, ...options.env };
+    return execa(program, args, {
+      cwd: this.directory,
+      env,
+      extendEnv: false,
+      input: options.input ?? "",
+      reject: false,
+    });
+  }
+
+  hooks(...args: string[]): Promise<Ran> {
+    return this.run(process.execPath, [CLI, ...args]);
+  }
+
+  /** Like `hooks`, but a failure throws. */
+  async mustRun(...args: string[]): Promise<Ran> {
+    const ran = await this.hooks(...args);
+    if (ran.exitCode !== 0) throw new Error(`hooks ${args.join(" ")} failed:\n${ran.stderr}`);
+    return ran;
+  }
+
+  /** Syncs a config whose `handlers` list is this source text. All of `@hooks/core` is in scope as `core`. */
+  async useHandlers(handlers: string, imports = ""): Promise<void> {
+    const config = `import * as core from "@hooks/core";\n${imports}\nexport default core.defineConfig({ handlers: [${handlers}] });\n`;
+    this.write({ ".claude/hooks.config.ts": config });
+    await this.mustRun("sync");
+  }
+
+  /** Starts the runner as the client would, with this text on its stdin. */
+  runRunner(input: string, ...args: string[]): Promise<Ran> {
+    const env = { CLAUDE_PROJECT_DIR: this.directory };
+    return this.run(process.execPath, [this.path(".claude/hooks/runner/run.cjs"), ...args], { input, env });
+  }
+
+  /** Sends a payload to the runner, as if it happened in this project. */
+  async fire(payload: Record<string, unknown>, ...args: string[]): Promise<Ran & { output: unknown }> {
+    const input = JSON.stringify({ ...payload, cwd: this.directory });
+    const { exitCode, stdout, stderr } = await this.runRunner(input, String(payload.hook_event_name), ...args);
+    return { exitCode, stdout, stderr, output: stdout.startsWith("{") ? JSON.parse(stdout) : undefined };
+  }
+}
