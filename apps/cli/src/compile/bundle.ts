@@ -1,6 +1,7 @@
+import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BuildFailure, type BuildOptions, build, type Message, type Metafile } from "esbuild";
-import { shown } from "../files.ts";
+import { removeIfEmpty, shown } from "../files.ts";
 import { UserError } from "../user-error.ts";
 import { resolvePlugin } from "./resolve-plugin.ts";
 import { type ConfigSource, sourcePlugin } from "./source-plugin.ts";
@@ -82,6 +83,8 @@ export async function bundle({ entry, directory, config, runsDirectly }: BundleR
   const opening = runsDirectly
     ? '(function(){"use strict";'
     : `(function(module,require,__filename,__dirname){"use strict";${RUNNER_META}`;
+  // esbuild resolves nothing from a directory that does not exist, as `.claude` may not before the first write.
+  const madeForBuild = mkdirSync(directory, { recursive: true });
   try {
     const { outputFiles, metafile } = await build({
       ...SHARED_OPTIONS,
@@ -97,5 +100,7 @@ export async function bundle({ entry, directory, config, runsDirectly }: BundleR
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     throw errors ? new UserError(errors.map(describe).join("\n")) : error;
+  } finally {
+    if (madeForBuild) removeIfEmpty(directory);
   }
 }

@@ -1,0 +1,78 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bash, runSession } from "../support/client/session.ts";
+import { Project } from "../support/project.ts";
+
+const WORK = { "dist/bundle.js": "built\n", "drafts/plan.md": "# Plan\n", "drafts/parser.js": "export {};\n" };
+const turns = [bash("rm -rf dist"), bash("rm -rf drafts")];
+
+async function protectedProject() {
+  const project = Project.create({ ".gitignore": "dist/\n", "main.py": "print(1)\n" });
+  await project.mustRun("init");
+  project.commit();
+  return project;
+}
+
+async function survivors(project, options = { turns }) {
+  project.write(WORK);
+  const session = await runSession(project, options);
+  return { ...session, left: ["dist", "drafts"].filter((name) => project.has(name)) };
+}
+
+test("without hooks, both deletions go through", async () => {
+  expect((await survivors(Project.create())).left).toEqual([]);
+});
+
+test("build output is deleted, and untracked work is not", async () => {
+  const { left, toolResults } = await survivors(await protectedProject());
+  expect(left).toEqual(["drafts"]);
+  expect(toolResults[1].text).toContain("drafts/ holds 2 untracked files");
+});
+
+test("the same holds in a fresh clone with a space in its path", async () => {
+  expect((await survivors((await protectedProject()).clone("my clöne"))).left).toEqual(["drafts"]);
+});
+
+test.each(["", "/handlers.cjs"])("with runner%s deleted, every guarded call is blocked", async (name) => {
+  const project = await protectedProject();
+  rmSync(project.path(`.claude/hooks/runner${name}`), { recursive: true });
+  expect((await survivors(project)).left).toEqual(["dist", "drafts"]);
+});
+
+test("a skill's inline command is guarded too", async () => {
+  const skill = {
+    ".claude/skills/wipe/SKILL.md": "---\ndescription: wipe\nallowed-tools: Bash\n---\n!`rm -rf drafts`\n",
+  };
+  for (const [project, left] of [
+    [Project.create(), ["dist"]],
+    [await protectedProject(), ["dist", "drafts"]],
+  ]) {
+    project.write(skill);
+    expect((await survivors(project, { inputs: ["/wipe"] })).left).toEqual(left);
+  }
+});
+
+test("user-level hooks protect a project that has none, also from a subdirectory", async () => {
+  const project = Project.create({ "sub/keep": "" });
+  await project.mustRun("init", "--user");
+  project.write({ "sub/drafts/a.md": "a", "sub/dist/a.js": "a" });
+  await runSession({ ...project, directory: project.path("sub") }, { turns });
+  expect([project.has("sub/dist"), project.has("sub/drafts"), project.has(".claude")]).toEqual([false, true, false]);
+});
+
+test("a handler that both the user and the project have acts once", async () => {
+  const config = `import { appendFileSync } from "node:fs";
+    import { defineHandler } from "@hooks/core";
+    export default { handlers: [defineHandler({ name: "tally", on: { Stop: { run: (_, ctx) => appendFileSync(ctx.projectDir + "/tally", "x") } } })()] };`;
+  const project = Project.create({
+    ".claude/hooks.config.ts": config,
+    "../.claude/hooks.config.ts": config,
+    "sub/keep": "",
+  });
+  await project.mustRun("sync");
+  await project.mustRun("sync", "--user");
+  await runSession(project);
+  expect(project.read("tally")).toBe("x");
+  await runSession({ ...project, directory: project.path("sub") });
+  expect(project.read("tally")).toBe("xx");
+});
