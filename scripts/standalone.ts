@@ -1,10 +1,15 @@
 // Assembles the CLI and its locked dependencies in standalone/, which is what a git install of this repository holds.
 // The root cannot depend on them itself, because npm does not understand `workspace:` ranges.
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { execa } from "execa";
 
-rmSync("standalone", { recursive: true, force: true });
-await execa("pnpm", ["--filter=@hooks/cli", "deploy", "--prod", "--config.node-linker=hoisted", "standalone"]);
+const DEPLOYED = "node_modules/.cache/standalone";
 // esbuild is a native program, so the root's own dependency supplies the one that fits the user's machine.
-for (const name of ["esbuild", "@esbuild", ".bin"])
-  rmSync(`standalone/node_modules/${name}`, { recursive: true, force: true });
+const LEFT_OUT = /^(@?esbuild|\.bin|\.modules\.yaml|\.pnpm.*|pnpm-.*\.yaml)$/;
+
+for (const directory of [DEPLOYED, "standalone"]) rmSync(directory, { recursive: true, force: true });
+await execa("pnpm", ["--filter=@hooks/cli", "deploy", "--prod", "--config.node-linker=hoisted", DEPLOYED]);
+// A copy, because `npm pack` hangs on pnpm's hard links.
+cpSync(DEPLOYED, "standalone", { recursive: true, filter: (path: string): boolean => !LEFT_OUT.test(basename(path)) });
+rmSync(DEPLOYED, { recursive: true });

@@ -13,7 +13,8 @@ let serial = 0;
 const on = (event, run, { timeout, ...rest } = {}) =>
   defineHandler({ name: `h${serial++}`, ...rest, on: { [event]: { run, timeout } } })();
 const guardOn = (event, run, more) => on(event, run, { guard: true, ...more });
-const send = (event, handlers, env = {}) => dispatch(handlers, { ...capturedFor(event), tool_input: { command: "sleep 1" }, cwd: "/" }, { env });
+const send = (event, handlers, env = {}) =>
+  dispatch(handlers, { ...capturedFor(event), tool_input: { command: "sleep 1" }, cwd: "/" }, { env });
 const specific = (hookEventName, fields) => ({ hookSpecificOutput: { hookEventName, ...fields } });
 const fail = () => {
   throw new Error("boom");
