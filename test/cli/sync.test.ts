@@ -26,10 +26,14 @@ test("init in a subdirectory of a Go repository says what is on and what to comm
 test.skipIf(lacks("script"))("init asks first on a terminal", async () => {
   const project = Project.create();
   const answer = (key) =>
-    project.run("sh", [
-      "-c",
-      `(while ! grep -qs 'Write the' ../log; do sleep 0.1; done; printf ${key}) | script -qfec 'stty cols 80; node ${CLI} init' ../log; rm ../log`,
-    ]);
+    project.run(
+      "sh",
+      [
+        "-c",
+        `(while ! grep -qs 'Write the' ../log; do sleep 0.1; done; printf ${key}) | script -qfec 'stty cols 80; node "$CLI" init' ../log; rm ../log`,
+      ],
+      { env: { CLI } },
+    );
   expect((await answer("n")).stdout).toContain("Nothing was changed");
   expect(project.has(".claude")).toBe(false);
   await answer("y");

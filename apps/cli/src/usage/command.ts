@@ -1,0 +1,21 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { UserError } from "../user-error.ts";
+
+function enter(directory: string | undefined): void {
+  if (directory === undefined) return;
+  if (!existsSync(directory)) throw new UserError(`There is no directory ${resolve(directory)}.`);
+  process.chdir(directory);
+}
+
+/** A command with the options that all have. Its action imports its code, so that only one command's code loads. */
+export function addCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("-C, --cwd <directory>", "act as if started in this directory")
+    .option("-y, --yes", "skip prompts")
+    .option("--json", "print JSON")
+    .hook("preAction", (self) => enter(self.opts().cwd));
+}

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { addCommand } from "./command.ts";
+
+export function addSetupCommands(program: Command): void {
+  const syncingCommand = (usage: string, description: string): Command =>
+    addCommand(program, usage, description)
+      .option("--user", "act on your own hooks, which apply in every project")
+      .option("--allow-downgrade", "replace a runner that a newer version built");
+
+  syncingCommand("init", "turn on the recommended handlers").action(async (options) =>
+    (await import("../commands/init.ts")).init(options),
+  );
+  syncingCommand("add <names...>", "turn on handlers or presets").action(async (names, options) =>
+    (await import("../commands/add.ts")).add(names, options),
+  );
+  syncingCommand("remove [names...]", "turn off handlers or presets")
+    .option("--all", "take out everything that hooks put in")
+    .action(async (names, options) => (await import("../commands/remove.ts")).remove(names, options));
+  syncingCommand("sync", "compile the config and update the wiring")
+    .option("--check", "change nothing, and exit 1 if anything is out of date")
+    .action(async (options) => (await import("../commands/sync.ts")).sync(options));
+}
