@@ -14,6 +14,8 @@ export interface Context<Options = unknown> {
   readonly projectDir: string;
   readonly exec: Exec;
   readonly state: SessionState;
+  /** This session's state under a name that several handlers know, such as a library's. */
+  sharedState(name: string): SessionState;
   /** Aborted at the handler's deadline. */
   readonly signal: AbortSignal;
   /** Computes a value once for all the handlers of this event. */
@@ -37,6 +39,7 @@ export function createContext(handler: Handler, scope: EventScope, signal: () =>
     env,
     cwd,
     shared,
+    sharedState: (name: string): SessionState => openSessionState(env, scope.sessionId, `shared ${name}`),
     get options(): unknown {
       return remember(own, "options", () => parseOptions(handler));
     },
