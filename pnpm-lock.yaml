@@ -528,6 +528,10 @@ importers:
         version: link:../protocol
 
   packages/testing:
+    dependencies:
+      vitest:
+        specifier: '>=3.2'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18))
     devDependencies:
       '@hooks/core':
         specifier: workspace:^

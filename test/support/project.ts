@@ -1,11 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Settings } from "@hooks/protocol";
+import { ScratchProject, scratchDirectory } from "@hooks/testing/vitest";
 import { execa } from "execa";
-import { onTestFinished } from "vitest";
-import { CLI, cleanEnv, type Files, writeFiles } from "./environment.ts";
+import { CLI, type Files, SYSTEM_PATH } from "./environment.ts";
+
+export { scratchDirectory };
 
 export interface Ran {
   readonly exitCode?: number;
@@ -13,49 +13,18 @@ export interface Ran {
   readonly stderr: string;
 }
 
-/** A directory that is removed when the current test ends. */
-export function scratchDirectory(): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), "hooks-test-")));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
-  return directory;
-}
-
 /** A scratch directory inside a scratch home, where the built CLI and its runner are used as a user would. */
-export class Project {
-  readonly home: string;
-  readonly directory: string;
-  readonly env: Record<string, string>;
-
+export class Project extends ScratchProject {
   constructor(home: string, name: string) {
-    this.home = home;
-    this.directory = join(home, name);
-    this.env = cleanEnv(home, join(home, "../tmp"));
-    for (const directory of [this.directory, join(home, "../tmp")]) mkdirSync(directory, { recursive: true });
+    super(home, name, SYSTEM_PATH);
   }
 
   /** A git repository with these files committed. */
   static create(files: Files = {}, name = "app"): Project {
     const project = new Project(join(scratchDirectory(), "home"), name);
-    project.git("init", "-b", "main");
     project.write(files);
     project.commit();
     return project;
-  }
-
-  path(name: string): string {
-    return join(this.directory, name);
-  }
-
-  write(files: Files): void {
-    writeFiles(this.directory, files);
-  }
-
-  read(name: string): string {
-    return readFileSync(this.path(name), "utf8");
-  }
-
-  has(name: string): boolean {
-    return existsSync(this.path(name));
   }
 
   /** Every file under `name`, apart from git's own, with its content. */
@@ -69,15 +38,6 @@ export class Project {
 
   settings(): Settings {
     return JSON.parse(this.read(".claude/settings.json"));
-  }
-
-  git(...args: string[]): string {
-    return execFileSync("git", args, { cwd: this.directory, env: this.env, encoding: "utf8", stdio: "pipe" });
-  }
-
-  commit(): void {
-    this.git("add", "--all");
-    this.git("commit", "--allow-empty", "-m", "Change");
   }
 
   clone(name: string, ...gitOptions: string[]): Project {
