@@ -248,5 +248,5 @@ test("a repeated name overrides options, a preset applies once, and disable remo
   const base = core.definePreset({ name: "base", handlers: [a({ x: 1, y: 1 }), b()] });
   const team = core.definePreset({ name: "team", extends: [base], handlers: [a({ x: 2 })] });
   const active = resolveHandlers({ extends: [team, base], handlers: [a()], disable: ["b"] });
-  expect(active).toEqual([{ definition: a.definition, options: { x: 2, y: 1 }, preset: "base" }]);
+  expect(active).toEqual([{ definition: a.definition, options: { x: 2, y: 1 }, preset: "base", locked: false }]);
 });

@@ -20,11 +20,11 @@ export function installedHandlers(config: Config, installation: Installation): H
     on: {
       SessionStart: {
         matcher: "startup|resume",
-        run: async (_event, ctx) => (await import("./upkeep/upkeep.ts")).keepUp(installation, ctx),
+        run: async (_event, ctx) => (await import("./upkeep/upkeep.ts")).keepUp(installation, handlers, ctx),
       },
     },
   });
-  return handlers.length > 0 ? [...handlers, upkeep()] : [];
+  return handlers.length > 0 ? [...handlers, { ...upkeep(), locked: true }] : [];
 }
 
 /** The handlers that another runner, wired in the session's project, runs for this event. */

@@ -1,14 +1,22 @@
 import type { Handler } from "./handler.ts";
 
-export interface Config {
+/** What a config and a preset have in common. */
+export interface Layer {
   readonly extends?: readonly Preset[];
   /** A name that is already present keeps its place, and takes the options given here. */
   readonly handlers?: readonly Handler[];
   /** Names of handlers to leave out. */
   readonly disable?: readonly string[];
+  /** Names of handlers that `HOOKS_DISABLE` cannot turn off. */
+  readonly lock?: readonly string[];
 }
 
-export interface Preset extends Config {
+export interface Config extends Layer {
+  /** Globs, from the project's root, of other directories where people start Claude Code. */
+  readonly launchDirs?: readonly string[];
+}
+
+export interface Preset extends Layer {
   readonly name: string;
 }
 
@@ -23,6 +31,7 @@ export function definePreset(preset: Preset): Preset {
 export interface ActiveHandler extends Handler {
   /** The preset that first listed it; none if the config itself did. */
   readonly preset: string | undefined;
+  readonly locked: boolean;
 }
 
 function overridden(earlier: unknown, later: unknown): unknown {
@@ -32,10 +41,11 @@ function overridden(earlier: unknown, later: unknown): unknown {
 
 /** The handlers that a config turns on, in the order that they run. */
 export function resolveHandlers(config: Config): ActiveHandler[] {
-  const active = new Map<string, ActiveHandler>();
+  const active = new Map<string, Omit<ActiveHandler, "locked">>();
+  const locked = new Set<string>();
   // A preset reached twice applies once, or its second visit would undo the overrides made in between.
-  const visited = new Set<Config>();
-  const apply = (layer: Config, preset: string | undefined): void => {
+  const visited = new Set<Layer>();
+  const apply = (layer: Layer, preset: string | undefined): void => {
     if (visited.has(layer)) return;
     visited.add(layer);
     for (const parent of layer.extends ?? []) apply(parent, parent.name);
@@ -48,7 +58,8 @@ export function resolveHandlers(config: Config): ActiveHandler[] {
       });
     }
     for (const name of layer.disable ?? []) active.delete(name);
+    for (const name of layer.lock ?? []) locked.add(name);
   };
   apply(config, undefined);
-  return [...active.values()];
+  return [...active].map(([name, handler]) => ({ ...handler, locked: locked.has(name) }));
 }

@@ -74,6 +74,8 @@ export interface HandlerDefinition extends Identity<z.core.$ZodType> {
 export interface Handler {
   readonly definition: HandlerDefinition;
   readonly options: unknown;
+  /** `HOOKS_DISABLE` cannot turn it off. */
+  readonly locked?: boolean;
 }
 
 export interface HandlerFactory<Options = never> {

@@ -6,3 +6,4 @@ export { describeError, type Outcome } from "./dispatch/outcome.ts";
 export { failsClosed, isBackground, longestWait, type Subscription, subscriptions } from "./dispatch/schedule.ts";
 export { endRunningPrograms } from "./exec.ts";
 export { sessionsDirectory } from "./session-state.ts";
+export { isSwitchedOff } from "./switched-off.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { type BuildFailure, type BuildOptions, build, type Message, type Metafile } from "esbuild";
+import { type BuildFailure, type BuildOptions, build, type Message, type Metafile, type Plugin } from "esbuild";
 import { removeIfEmpty, shown } from "../files.ts";
 import { UserError } from "../user-error.ts";
 import { resolvePlugin } from "./resolve-plugin.ts";
@@ -15,6 +15,8 @@ export interface BundleRequest {
   readonly config?: ConfigSource;
   /** Node runs it directly. Otherwise it is one function expression, for the boot file to call. */
   readonly runsDirectly?: boolean;
+  /** These come before our own. */
+  readonly plugins?: readonly Plugin[];
 }
 
 export interface Bundle {
@@ -78,7 +80,7 @@ function describe({ text, location }: Message): string {
 }
 
 /** The same sources give the same bytes on every machine. */
-export async function bundle({ entry, directory, config, runsDirectly }: BundleRequest): Promise<Bundle> {
+export async function bundle({ entry, directory, config, runsDirectly, plugins = [] }: BundleRequest): Promise<Bundle> {
   const setApart = new Map<string, string>();
   const opening = runsDirectly
     ? '(function(){"use strict";'
@@ -91,7 +93,7 @@ export async function bundle({ entry, directory, config, runsDirectly }: BundleR
       stdin: { contents: entry, resolveDir: directory },
       banner: { js: `${BANNER}\n${opening}` },
       footer: { js: runsDirectly ? "})();" : "});" },
-      plugins: [resolvePlugin(directory, setApart), sourcePlugin(config)],
+      plugins: [...plugins, resolvePlugin(directory, setApart), sourcePlugin(config)],
       write: false,
       metafile: true,
     });

@@ -5,12 +5,14 @@ import { type ActiveHandler, resolveHandlers } from "@hooks/core/runtime";
 import { UPKEEP_HANDLER } from "@hooks/runner";
 import { runnerFiles } from "@hooks/runner/layout";
 import { realPath } from "@hooks/shell";
+import type { Plugin } from "esbuild";
 import { readText, shown } from "../files.ts";
 import { commandFor, type Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 import { type Bundle, bundle } from "./bundle.ts";
 import { evaluate } from "./evaluate.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
+import { peerRangesPlugin } from "./peer-ranges.ts";
 import { CONFIG_SPECIFIER } from "./source-plugin.ts";
 
 export interface LoadedModule extends Inputs {
@@ -34,13 +36,18 @@ export function readConfigText(target: Target): string {
 }
 
 /** Compiles and runs `text` as the config file, exactly as the runner will, without checking or writing anything. */
-export async function loadModule(target: Target, text: string): Promise<LoadedModule> {
+export async function loadModule(target: Target, text: string, plugins: readonly Plugin[] = []): Promise<LoadedModule> {
   const configFile = realPath(target.configFile);
   const directory = dirname(configFile);
   const entry = `import { runCommandHook } from "@hooks/runner";
     export const load = () => import("${CONFIG_SPECIFIER}");
     export const main = (launch) => runCommandHook(load, "${target.scope}", launch);`;
-  const main = await bundle({ entry, directory, config: { file: configFile, text } });
+  const main = await bundle({
+    entry,
+    directory,
+    config: { file: configFile, text },
+    plugins: [peerRangesPlugin(directory), ...plugins],
+  });
   const bundles = new Map<string, Bundle>();
   for (const [name, path] of main.setApart) {
     bundles.set(name, await bundle({ entry: `export * from "./${basename(path)}";`, directory: dirname(path) }));
@@ -51,8 +58,12 @@ export async function loadModule(target: Target, text: string): Promise<LoadedMo
   return { ...inputs, text, value, bundles };
 }
 
-export async function loadConfig(target: Target, text: string = readConfigText(target)): Promise<LoadedConfig> {
-  const loaded = await loadModule(target, text);
+export async function loadConfig(
+  target: Target,
+  text: string = readConfigText(target),
+  plugins: readonly Plugin[] = [],
+): Promise<LoadedConfig> {
+  const loaded = await loadModule(target, text, plugins);
   const problems = checkConfig(loaded.value);
   const config = loaded.value as Config;
   const handlers = problems.length === 0 ? resolveHandlers(config) : [];

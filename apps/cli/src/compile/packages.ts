@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestors } from "@hooks/core";
 import { readJson } from "@hooks/runner/layout";
@@ -8,6 +8,20 @@ export interface Package {
   readonly name: string;
   readonly version?: string;
   readonly license?: string;
+  readonly dependencies?: Readonly<Record<string, string>>;
+  readonly peerDependencies?: Readonly<Record<string, string>>;
+}
+
+export const CLI_DIRECTORY: string = import.meta.dirname;
+
+/** The package that an import of `name` in `from` finds. */
+export function findPackage(name: string, from: string): Package | undefined {
+  for (const ancestor of ancestors(from)) {
+    const directory = join(ancestor, "node_modules", name);
+    const manifest = readJson<Package>(join(directory, "package.json"));
+    if (manifest) return { ...manifest, directory: realpathSync(directory) };
+  }
+  return undefined;
 }
 
 export function packageOf(file: string): Package | undefined {

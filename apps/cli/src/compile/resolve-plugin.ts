@@ -1,8 +1,6 @@
-import { fileURLToPath } from "node:url";
 import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild, ResolveResult } from "esbuild";
-import { packageOf } from "./packages.ts";
+import { CLI_DIRECTORY, packageOf } from "./packages.ts";
 
-const CLI_DIRECTORY = fileURLToPath(new URL(".", import.meta.url));
 /** One copy serves every handler. */
 const PEERS = /^@hooks\/(core|protocol)(\/|$)/;
 /** Heavy, and needed by few events: when loaded with `import()`, each gets a file of its own. */

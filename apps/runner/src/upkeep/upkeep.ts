@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Context, notice } from "@hooks/core";
+import { type Context, type Handler, notice } from "@hooks/core";
+import { explainSwitches } from "@hooks/core/switches";
 import type { Installation } from "../installation.ts";
 import { readBuildInfo } from "../layout.ts";
 import { changedInputs } from "./staleness.ts";
@@ -14,15 +15,23 @@ function orElse<Value>(fallback: Value, chore: () => Value): Value {
   }
 }
 
-/** The runner's chores at the start of a session. It speaks only when it is out of date. */
-export function keepUp({ scope, directory }: Installation, ctx: Context): ReturnType<typeof notice> | undefined {
-  const claudeDirectory = join(directory, "../..");
-  if (scope === "project") orElse(undefined, () => anchorClaudeDirectory(claudeDirectory));
-  orElse(undefined, () => removeOldFiles(ctx.env));
-
+function staleness({ scope, directory }: Installation, claudeDirectory: string, ctx: Context): string[] {
   const info = readBuildInfo(directory);
   const changed = info ? changedInputs(claudeDirectory, info) : ["its build-info"];
-  if (changed.length === 0 || !orElse(true, () => ctx.state.once(`stale-${scope}`))) return undefined;
+  if (changed.length === 0 || !orElse(true, () => ctx.state.once(`stale-${scope}`))) return [];
   const command = scope === "user" ? "hooks sync --user" : "hooks sync";
-  return notice(`hooks: the runner is out of date, because ${changed.join(", ")} changed. Run \`${command}\`.`);
+  return [`the runner is out of date, because ${changed.join(", ")} changed. Run \`${command}\`.`];
+}
+
+/** The runner's chores at the start of a session. It speaks only when it is out of date or a handler is switched off. */
+export function keepUp(
+  installation: Installation,
+  handlers: readonly Handler[],
+  ctx: Context,
+): ReturnType<typeof notice>[] {
+  const claudeDirectory = join(installation.directory, "../..");
+  if (installation.scope === "project") orElse(undefined, () => anchorClaudeDirectory(claudeDirectory));
+  orElse(undefined, () => removeOldFiles(ctx.env));
+  const news = [...staleness(installation, claudeDirectory, ctx), ...explainSwitches(handlers, ctx.env)];
+  return news.map((sentence) => notice(`hooks: ${sentence}`));
 }

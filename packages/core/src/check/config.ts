@@ -1,12 +1,14 @@
 import * as z from "zod/mini";
 import { type Config, resolveHandlers } from "../config.ts";
 import type { Handler } from "../handler.ts";
-import { checkDefinition, checkFields, checkOptions } from "./handler.ts";
+import { checkDefinition, checkFields } from "./handler.ts";
+import { checkOptions } from "./options.ts";
 import { suggest } from "./suggest.ts";
 
 const list = z.optional(z.array(z.unknown()));
-const layerFields = { extends: list, handlers: list, disable: z.optional(z.array(z.string())) };
-const configSchema = z.object(layerFields, "expected `export default defineConfig({ … })`");
+const texts = z.optional(z.array(z.string()));
+const layerFields = { extends: list, handlers: list, disable: texts, lock: texts };
+const configSchema = z.object({ ...layerFields, launchDirs: texts }, "expected `export default defineConfig({ … })`");
 const presetSchema = z.object({ name: z.string(), ...layerFields }, "expected a preset made by definePreset");
 
 const prefixed = (prefix: string, problems: string[]): string[] => problems.map((problem) => `${prefix}: ${problem}`);
@@ -44,9 +46,14 @@ export function checkConfig(value: unknown): string[] {
   if (problems.length > 0) return problems;
   const listed = [...layers].flatMap((layer) => layer.handlers ?? []);
   const names = [...new Set(listed.map(({ definition }) => definition.name))];
-  const strangers = [...layers].flatMap((layer) => layer.disable ?? []).filter((name) => !names.includes(name));
+  const strangersIn = (field: "disable" | "lock"): string[] =>
+    [...layers]
+      .flatMap((layer) => layer[field] ?? [])
+      .filter((name) => !names.includes(name))
+      .map((name) => `${field}: there is no handler "${name}". ${suggest(name, names)}`);
   return [
-    ...strangers.map((name) => `disable: there is no handler "${name}". ${suggest(name, names)}`),
+    ...strangersIn("disable"),
+    ...strangersIn("lock"),
     ...resolveHandlers(config).flatMap((handler) => prefixed(handler.definition.name, checkOptions(handler))),
   ];
 }

@@ -1,8 +1,7 @@
 import { type EventName, eventNames, factsOf, isEventName, parseMatcher } from "@hooks/protocol/facts";
 import * as z from "zod/mini";
 import { describeError } from "../dispatch/outcome.ts";
-import type { AnyListener, Handler, HandlerDefinition } from "../handler.ts";
-import { optionsSchemaOf } from "../options.ts";
+import type { AnyListener, HandlerDefinition } from "../handler.ts";
 import { describeIssue, issuesOf } from "./issues.ts";
 import { unknownKeys } from "./suggest.ts";
 
@@ -56,18 +55,4 @@ export function checkDefinition(definition: HandlerDefinition): string[] {
       isEventName(event) && listener ? checkListener(event, listener).map((problem) => `on.${event}: ${problem}`) : [],
     ),
   ];
-}
-
-export function checkOptions({ definition, options }: Handler): string[] {
-  const schema = optionsSchemaOf(definition);
-  const given = options ?? {};
-  if (!schema) return unknownKeys("option", Object(given), []);
-  // A plain object schema would drop a misspelt option in silence.
-  const { shape, catchall } = schema._zod.def as Partial<z.core.$ZodObjectDef>;
-  const closed = shape && (!catchall || catchall._zod.def.type === "never") && typeof given === "object";
-  const strangers = closed ? unknownKeys("option", given, Object.keys(shape)) : [];
-  const issues = issuesOf(schema, given).filter(
-    ({ code, path }) => !(closed && code === "unrecognized_keys" && path.length === 0),
-  );
-  return [...strangers, ...issues.map((issue) => `option ${describeIssue(issue)}`)];
 }

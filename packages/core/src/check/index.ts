@@ -1,3 +1,3 @@
 export { checkConfig } from "./config.ts";
 export { describeIssue, issuesOf } from "./issues.ts";
-export { suggest } from "./suggest.ts";
+export { nearMiss, suggest } from "./suggest.ts";

@@ -2,6 +2,7 @@ import { type EventName, isEventName, matches } from "@hooks/protocol/facts";
 import type { EventScope } from "../context.ts";
 import type { Environment } from "../directories.ts";
 import type { Handler } from "../handler.ts";
+import { isSwitchedOff } from "../switched-off.ts";
 import type { Verdict } from "../verdicts.ts";
 import { type Answer, merge } from "./merge.ts";
 import { failedOutcome, type Outcome } from "./outcome.ts";
@@ -106,13 +107,14 @@ async function reviewRewrite(
 
 /** Runs the handlers that match a payload and merges what they say. An unknown event has no handlers. */
 export async function dispatch(
-  handlers: readonly Handler[],
+  configured: readonly Handler[],
   payload: Payload,
   options: DispatchOptions,
 ): Promise<Answer> {
   const event = payload.hook_event_name;
   if (!isEventName(event)) return { outcomes: [] };
   const { env, background = false } = options;
+  const handlers = configured.filter((handler) => !isSwitchedOff(handler, env));
   const scope: EventScope = {
     env,
     cwd: typeof payload.cwd === "string" && payload.cwd ? payload.cwd : env.CLAUDE_PROJECT_DIR || process.cwd(),

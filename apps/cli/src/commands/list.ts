@@ -1,0 +1,88 @@
+import { inspect } from "node:util";
+import { type ActiveHandler, isSwitchedOff } from "@hooks/core/runtime";
+import { explainSwitches } from "@hooks/core/switches";
+import { loadConfig } from "../compile/load-config.ts";
+import { originOf, originsPlugin } from "../compile/origins.ts";
+import { packageOf } from "../compile/packages.ts";
+import { shown } from "../files.ts";
+import { findTarget, type Target } from "../target.ts";
+import { colours, report } from "../terminal.ts";
+import type { CommonOptions } from "./options.ts";
+
+/** Null stands for "none", so that every key is in the JSON. */
+export interface ListedHandler {
+  readonly name: string;
+  readonly description: string | null;
+  readonly package: string | null;
+  readonly version: string | null;
+  /** Of a handler that is no package. */
+  readonly file: string | null;
+  readonly preset: string | null;
+  readonly events: readonly string[];
+  readonly matchers: Readonly<Record<string, string>>;
+  /** As the config and its presets give them. */
+  readonly options: unknown;
+  readonly guard: boolean;
+  readonly locked: boolean;
+  /** By `HOOKS_DISABLE`. */
+  readonly switchedOff: boolean;
+}
+
+function listed(handler: ActiveHandler, ownFiles: readonly string[]): ListedHandler {
+  const { definition, options, preset, locked } = handler;
+  const file = originOf(definition);
+  const from = file && !ownFiles.includes(file) ? packageOf(file) : undefined;
+  const listeners = Object.entries(definition.on).filter(([, listener]) => listener);
+  return {
+    name: definition.name,
+    description: definition.description ?? null,
+    package: from?.name ?? null,
+    version: from?.version ?? null,
+    file: from ? null : (file ?? null),
+    preset: preset ?? null,
+    events: listeners.map(([event]) => event),
+    matchers: Object.fromEntries(listeners.flatMap(([event, { matcher }]) => (matcher ? [[event, matcher]] : []))),
+    options: options ?? {},
+    guard: Boolean(definition.guard),
+    locked,
+    switchedOff: isSwitchedOff(handler, process.env),
+  };
+}
+
+export async function listHandlers(target: Target): Promise<{ handlers: ListedHandler[]; notes: string[] }> {
+  const { handlers, ownFiles } = await loadConfig(target, undefined, [originsPlugin]);
+  return { handlers: handlers.map((one) => listed(one, ownFiles)), notes: explainSwitches(handlers, process.env) };
+}
+
+function linesFor(handler: ListedHandler): string[] {
+  const { name, description, version, file, preset, events, matchers, options } = handler;
+  const marks = [handler.guard && "guard", handler.locked && "locked", handler.switchedOff && "off"].filter(Boolean);
+  const title = [colours.bold(name), version ?? "local", marks.length > 0 && `(${marks.join(", ")})`];
+  const given = inspect(options, { depth: null, compact: true, breakLength: Number.POSITIVE_INFINITY });
+  const rows = {
+    source: handler.package ?? (file && shown(file)),
+    from: preset ? `preset ${preset}` : "the config",
+    events: events.map((event) => (matchers[event] ? `${event}(${matchers[event]})` : event)).join(", "),
+    options: given === "{}" ? "defaults" : given,
+  };
+  return [
+    title.filter(Boolean).join(" ") + (description ? `: ${description}` : ""),
+    ...Object.entries(rows).flatMap(([label, text]) => (text ? [`  ${colours.dim(label.padEnd(8))} ${text}`] : [])),
+  ];
+}
+
+/** Options may hold what JSON would drop or refuse. */
+function printable(_key: string, value: unknown): unknown {
+  const isExotic =
+    ["function", "bigint"].includes(typeof value) || [RegExp, Map, Set].some((kind) => value instanceof kind);
+  return isExotic ? inspect(value) : value;
+}
+
+export async function list(options: CommonOptions): Promise<void> {
+  const target = findTarget(options);
+  const { handlers, notes } = await listHandlers(target);
+  const lines =
+    handlers.length > 0 ? handlers.flatMap(linesFor) : [`${shown(target.configFile)} turns on no handlers.`];
+  const data = options.json ? JSON.parse(JSON.stringify({ scope: target.scope, handlers, notes }, printable)) : {};
+  report(options, data, [...lines, ...notes.map((note) => colours.yellow(note))]);
+}
