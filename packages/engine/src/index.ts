@@ -1,1 +1,16 @@
-export {};
+export type { Answer } from "./answer/answer.ts";
+export type { Outcome } from "./answer/outcome.ts";
+export { Engine, type EngineOptions, type Firing, type HookReport } from "./engine.ts";
+export type * from "./model.ts";
+export type { Reply } from "./run/call.ts";
+export { type CommandLine, commandLineOf } from "./run/command-line.ts";
+export { isUrlAllowed, variablesIn } from "./run/http.ts";
+export { MissingSdkError } from "./run/model-hooks.ts";
+export type { Run } from "./run/run-hook.ts";
+export { isBackground } from "./run/timeouts.ts";
+export { formerToolNames } from "./select/aliases.ts";
+export { parseRule } from "./select/if-rule.ts";
+export { type History, matchesPayload, type Selected, type Skip, selectHooks } from "./select/select.ts";
+export { readWritten, type Written } from "./select/written-commands.ts";
+export { frontmatterPosition } from "./sources/frontmatter.ts";
+export { loadSetup } from "./sources/setup.ts";

@@ -1,3 +1,4 @@
+export * from "./client.ts";
 export * from "./facts/index.ts";
 export * from "./input.ts";
 export * from "./json-schemas.ts";

@@ -20,14 +20,14 @@ const choice =
   <const Value extends string>(...values: Value[]) =>
   (): Optional<Value> =>
     z.optional(z.enum(values)) as Optional<Value>;
-const decision = (): z.ZodMiniType<PermissionRequestDecision> =>
+const decision = (object: typeof z.strictObject = z.strictObject): z.ZodMiniType<PermissionRequestDecision> =>
   z.union([
-    z.strictObject({
+    object({
       behavior: z.literal("allow"),
       updatedInput: json(),
       updatedPermissions: z.optional(z.array(permissionUpdateSchema)),
     }),
-    z.strictObject({ behavior: z.literal("deny"), message: text(), interrupt: flag() }),
+    object({ behavior: z.literal("deny"), message: text(), interrupt: flag() }),
   ]);
 
 const context = { additionalContext: text };
@@ -101,4 +101,25 @@ export function outputSchema<Event extends EventName>(event: Event): z.ZodMiniTy
     built.set(event, z.strictObject(shape));
   }
   return built.get(event) as z.ZodMiniType<HookOutput<Event>>;
+}
+
+export type AcceptedOutput = Values<typeof commonFields> & {
+  decision?: "approve" | "block";
+  reason?: string;
+  hookSpecificOutput?: Json;
+};
+
+/** What the client takes from a hook: unknown keys are dropped, and every event may have the older `decision`. */
+export function acceptedOutputSchema(event: EventName): z.ZodMiniType<AcceptedOutput> {
+  const specific = (specificFields as Partial<Record<EventName, Fields>>)[event];
+  const lenient = {
+    ...specific,
+    ...(event === "PermissionRequest" && { decision: (): z.ZodMiniType => decision(z.object) }),
+  };
+  return z.object({
+    ...build({ ...commonFields, decision: choice("approve", "block"), reason: text }),
+    hookSpecificOutput: z.optional(
+      specific ? z.object({ hookEventName: z.literal(event), ...build(lenient) }) : z.never(),
+    ),
+  });
 }

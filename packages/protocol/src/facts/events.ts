@@ -22,6 +22,10 @@ export interface EventFacts {
   readonly blockingExit?: "two" | "nonZero";
   /** Seconds, for command, http and mcp_tool hooks. */
   readonly defaultTimeout: number;
+  /** A hook that runs out of time blocks, whatever its `onFailure`. */
+  readonly timeoutBlocks?: true;
+  /** The reason for a block is shown to Claude, and not only to the user. */
+  readonly reasonReachesClaude?: true;
   readonly hookTypes: readonly HookType[];
   /** False where the client throws `systemMessage` away. */
   readonly showsSystemMessage: boolean;
@@ -47,10 +51,11 @@ const unheard = {
 const heard = { ...unheard, showsSystemMessage: true, honoursContinue: true } as const;
 const blocks = { blockChannel: "decision", blockEffect: "prevent", decisions: ["deny"], blockingExit: "two" } as const;
 const gate = { ...heard, ...blocks, hookTypes: ALL_TYPES } as const;
-const turnEnd = { ...gate, blockEffect: "keepWorking" } as const;
-const afterTool = { ...gate, matcherField: "tool_name", blockEffect: "feedback" } as const;
+const toldGate = { ...gate, reasonReachesClaude: true } as const;
+const turnEnd = { ...toldGate, blockEffect: "keepWorking" } as const;
+const afterTool = { ...toldGate, matcherField: "tool_name", blockEffect: "feedback" } as const;
 const beforeTool = {
-  ...gate,
+  ...toldGate,
   matcherField: "tool_name",
   blockChannel: "permissionDecision",
   decisions: ["allow", "ask", "defer", "deny"],
@@ -81,6 +86,7 @@ export const eventFacts = {
     blockChannel: "decisionObject",
     blockEffect: "prevent",
     decisions: ["allow", "deny"],
+    reasonReachesClaude: true,
     hookTypes: ["command", "http", "mcp_tool", "prompt"],
     invalidEntryVoidsFile: true,
   },
@@ -91,7 +97,7 @@ export const eventFacts = {
   Notification: { ...unheard, matcherField: "notification_type" },
   SubagentStart: { ...heard, matcherField: "agent_type" },
   SubagentStop: { ...turnEnd, matcherField: "agent_type" },
-  TaskCreated: { ...gate, honoursContinue: false },
+  TaskCreated: { ...toldGate, honoursContinue: false },
   TaskCompleted: { ...turnEnd, blockChannel: "exitCode" },
   Stop: turnEnd,
   StopFailure: { ...unheard, matcherField: "error" },
@@ -112,6 +118,7 @@ export const eventFacts = {
     blockChannel: "permissionDecision",
     decisions: ["allow", "ask", "deny"],
     defaultTimeout: 30,
+    timeoutBlocks: true,
   },
   PostModelSwitch: { ...heard, matcherField: "to_model", defaultTimeout: 30, stdoutIsContext: true },
   Elicitation: elicitation,
