@@ -4,7 +4,7 @@ import { type DirenvContext, snapshotState } from "./locate.ts";
 import { type Problem, problemOf } from "./problems.ts";
 import { decodeWatches, hasChanged, type Watch, watchNow } from "./watches.ts";
 
-export type { Problem };
+export { hasChanged, type Problem };
 
 /** Null stands for a variable that is not set. */
 export type Variables = Readonly<Record<string, string | null>>;

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { type Context, notice, type Verdict, watch } from "@hooks/core";
+import { findDirenv, findEnvrc, snapshotState } from "@hooks/direnv";
+import { describeMissingDirenv, describeProblem } from "./messages.ts";
+import type { Options } from "./options.ts";
+import { hasLoader, installLoader, publishSnapshot } from "./shell-files.ts";
+
+type Notice = Verdict<"systemMessage">;
+type Said = (Notice | Verdict<"watchPaths">)[];
+
+const ENDED = "ended";
+
+/** A problem is told once, and again only if it comes back after something else. */
+function tell(ctx: Context, envrc: string, message: string | undefined): Notice[] {
+  const key = `told ${envrc}`;
+  if (ctx.state.get(key) !== message) ctx.state.delete(key);
+  if (!message || !ctx.state.once(key)) return [];
+  ctx.state.set(key, message);
+  return [notice(message)];
+}
+
+async function load(
+  ctx: Context<Options>,
+  direnv: string,
+  envrc: string,
+): Promise<{ told: Notice[]; paths: string[] }> {
+  const { hasChanged, snapshotOf } = await import("@hooks/direnv/snapshot");
+  const snapshot = await snapshotOf(ctx, { direnv, envrc, timeout: ctx.options.timeout });
+  const { problem, watches } = snapshot;
+  // A file that changed while the .envrc ran leaves the work to the shell.
+  if (!watches.some(hasChanged)) publishSnapshot(snapshotState(ctx), envrc, snapshot);
+  return { told: tell(ctx, envrc, problem && describeProblem(envrc, problem)), paths: watches.map(({ path }) => path) };
+}
+
+export async function reload(ctx: Context<Options>): Promise<Said> {
+  const envFile = ctx.env.CLAUDE_ENV_FILE;
+  if (!envFile) return [];
+  const envrc = findEnvrc(ctx.cwd);
+  const direnv = findDirenv(ctx.env);
+  if (!direnv) return envrc && ctx.state.once("missing") ? [notice(describeMissingDirenv(envrc))] : [];
+  try {
+    installLoader(snapshotState(ctx), direnv, envFile);
+    if (!envrc) return [];
+    const { told, paths } = await load(ctx, direnv, envrc);
+    return [...told, watch(paths)];
+  } finally {
+    // The client does not wait for CwdChanged and FileChanged, so they can outlast the session.
+    if (ctx.state.get(ENDED)) snapshotState(ctx).clear();
+  }
+}
+
+export function start(source: string, ctx: Context<Options>): Promise<Said> {
+  if (ctx.env.CLAUDE_ENV_FILE && source !== "compact") {
+    ctx.state.clear();
+    // A session that was killed has left its snapshots, and a new launch runs .envrc anew as a new shell does.
+    snapshotState(ctx).clear();
+  }
+  return reload(ctx);
+}
+
+export async function changeWorktree(ctx: Context<Options>): Promise<Notice[]> {
+  const envrc = findEnvrc(ctx.cwd);
+  const direnv = findDirenv(ctx.env);
+  return envrc && direnv && hasLoader(snapshotState(ctx)) ? (await load(ctx, direnv, envrc)).told : [];
+}
+
+export function end(ctx: Context): void {
+  const store = snapshotState(ctx);
+  if (!existsSync(store.directory)) return;
+  ctx.state.set(ENDED, true);
+  store.clear();
+}

@@ -1,0 +1,79 @@
+import { dirname } from "node:path";
+import type { Snapshot } from "@hooks/direnv/snapshot";
+
+/** Past this many characters, a snapshot that the shell has kept adding to starts afresh. */
+const LONGEST_SNAPSHOT = 2_000_000;
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** The client pastes this into every command line, where any user can read it, so it is short and holds no value. */
+export function envFileLine(loader: string): string {
+  return `if [ -r ${quote(loader)} ]; then . ${quote(loader)}; else eval "$(command direnv export bash 2>/dev/null)"; fi`;
+}
+
+/**
+ * A snapshot as POSIX shell code. It holds whole values such as PATH, so it stands down in a shell whose start-up
+ * files or other hooks gave them another starting point. The loader compares the first line.
+ */
+export function snapshotScript({ before, changes }: Snapshot): string {
+  const entries = Object.entries(changes).filter(([name]) => /^[a-z_]\w*$/i.test(name));
+  return [
+    `# ${before.PATH?.replaceAll("\n", "")}`,
+    ...entries.map(([name]) => `[ "\${${name}-}" = ${quote(before[name] ?? "")} ] || return 1`),
+    ...entries.map(([name, value]) => (value === null ? `unset ${name}` : `export ${name}=${quote(value)}`)),
+    ":\n",
+  ].join("\n");
+}
+
+/**
+ * Runs before every Bash call, in its directory. The client does not wait for CwdChanged and sometimes skips it, so
+ * this picks the snapshot itself, lets direnv catch up, and saves what direnv added for the next call.
+ *
+ * Its variables have a prefix because an .envrc's exports would land on locals of the same name. direnv compares whole
+ * seconds, so `-nt` is what notices a quick second edit.
+ */
+export function loaderScript(direnv: string, tree: string): string {
+  return `__hd_apply() { eval "$1"; }
+__hd_load() {
+  local __hd_dir="\${PWD%/}" __hd_path="$PATH" __hd_wanted="\${DIRENV_DIFF-}" __hd_nl='
+'
+  local __hd_file= __hd_saved= __hd_watch= __hd_more=
+  until [ -f "$__hd_dir/.envrc" ]; do
+    [ ! -f "$__hd_dir/.env" ] || __hd_wanted=1
+    [ -n "$__hd_dir" ] || { [ -n "$__hd_wanted" ] && break; return 0; }
+    __hd_dir="\${__hd_dir%/*}"
+  done
+  __hd_file=${quote(tree)}"$__hd_dir/.envrc"
+
+  if [ "$__hd_file.stalled" -nt "$__hd_dir/.envrc" ]; then
+    __hd_apply "$(builtin cd / && ${quote(direnv)} export bash)"
+    return 0
+  fi
+
+  __hd_saved="$(command cat "$__hd_file.sh")"
+  while IFS= read -r __hd_watch; do
+    [ ! -e "$__hd_watch" ] || [ "$__hd_file.sh" -nt "$__hd_watch" ] || __hd_saved=
+  done <"$__hd_file.watches"
+  case "$__hd_saved" in
+    "# $__hd_path$__hd_nl"*) [ "\${#__hd_saved}" -lt ${LONGEST_SNAPSHOT} ] && __hd_apply "$__hd_saved" ;;
+    *) false ;;
+  esac || __hd_saved="# $__hd_path"
+
+  __hd_more="$(${quote(direnv)} export bash)"
+  [ -n "$__hd_more" ] || return 0
+  __hd_apply "$__hd_more"
+  case "$__hd_path" in *"$__hd_nl"*) return 0 ;; esac
+  (
+    PATH="$__hd_path"
+    umask 077
+    [ -d ${quote(dirname(tree))} ] && command mkdir -p "\${__hd_file%/*}" &&
+      printf '%s\\n' "$__hd_saved" "$__hd_more" >|"$__hd_file.$$" && command mv -f "$__hd_file.$$" "$__hd_file.sh"
+  )
+}
+[ -n "\${__hd_loaded-}" ] || __hd_load </dev/null >/dev/null 2>&1 || :
+__hd_loaded=1
+unset -f __hd_apply __hd_load
+`;
+}
