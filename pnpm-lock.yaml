@@ -447,9 +447,6 @@ importers:
       '@hooks/direnv':
         specifier: workspace:^
         version: link:../direnv
-      '@hooks/git':
-        specifier: workspace:^
-        version: link:../git
     devDependencies:
       '@hooks/core':
         specifier: workspace:^

@@ -1,1 +1,10 @@
-export {};
+export { endTurn, recordBatch, writtenFile } from "./activity.ts";
+export { type Change, changedFiles } from "./changed-files.ts";
+export { commandBehind } from "./commands.ts";
+export { textsAtTurnStart } from "./earlier-text.ts";
+export { fingerprint } from "./fingerprint.ts";
+export { unlocked, withLocks } from "./lock.ts";
+export { directoriesUp, readText, realPath, rootOf } from "./paths.ts";
+export { announceRewrite, rewritesDone } from "./rewrites.ts";
+export { stampOf } from "./tree.ts";
+export { beginTurn } from "./turn.ts";

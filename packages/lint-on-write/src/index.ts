@@ -1,1 +1,38 @@
-export {};
+import { defineHandler } from "@hooks/core";
+import { type Options, optionsSchema } from "./options.ts";
+
+export type { Config, Finding, Place, Step, Tool } from "./tool.ts";
+export type { Options };
+
+/** Room for a fix, a format, a lint and a look at the earlier text, each at its longest. */
+const timeout = 180;
+
+/**
+ * Formats the files that Claude writes, and reports the findings that its change introduced.
+ *
+ * @example
+ * lintOnWrite({ disable: ["prettier"] });
+ */
+export default defineHandler({
+  name: "lint-on-write",
+  description: "formats what Claude writes and reports the findings that it introduced",
+  options: optionsSchema,
+  on: {
+    UserPromptSubmit: { run: async (event, ctx) => (await import("./turn.ts")).onPrompt(event, ctx) },
+    PreToolUse: {
+      matcher: "Write|Edit",
+      // It may have to wait for a formatter.
+      timeout: 15,
+      run: async (event, ctx) => (await import("./edits.ts")).beforeEdit(event, ctx),
+    },
+    PostToolBatch: {
+      timeout,
+      async run(event, ctx) {
+        const written = (await import("@hooks/changes/activity")).recordBatch(event, ctx);
+        if (written.length === 0) return undefined;
+        return (await import("./edits.ts")).afterEdits(written, event.agent_id ?? "", ctx);
+      },
+    },
+    Stop: { timeout, run: async (event, ctx) => (await import("./turn.ts")).onStop(event, ctx) },
+  },
+});

@@ -1,0 +1,68 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import type { Context } from "@hooks/core";
+import { type Batch, batches } from "./activity.ts";
+import { pause } from "./lock.ts";
+import { stampOf } from "./tree.ts";
+import { currentTurn, type Turn } from "./turn.ts";
+
+// A hook in front of every command would slow them all, so a command's start is read from the transcript instead,
+// and only when a file has changed. The client writes the transcript a moment late.
+const TRANSCRIPT_POLLS = 12;
+
+/** Adds the time at which each tool call was made. */
+function readCallTimes(transcript: string, offset: number, times: Map<string, number | undefined>): void {
+  const bytes = Buffer.alloc(Math.max(0, (stampOf(transcript)?.size ?? 0) - offset));
+  if (bytes.length === 0) return;
+  const descriptor = openSync(transcript, "r");
+  readSync(descriptor, bytes, 0, bytes.length, offset);
+  closeSync(descriptor);
+  for (const line of bytes.toString().split("\n")) {
+    if (!line.includes('"tool_use"')) continue;
+    try {
+      const { message, timestamp } = JSON.parse(line);
+      for (const { type, id } of message.content) if (type === "tool_use") times.set(id, Date.parse(timestamp));
+    } catch {
+      // Not a message, or not yet a whole one.
+    }
+  }
+}
+
+async function startOf(ctx: Context, { command, end }: Batch, turn: Turn | undefined): Promise<number | undefined> {
+  if (!command) return undefined;
+  const { id, transcript } = command;
+  const times = ctx.shared(`@hooks/changes calls ${transcript}`, () => new Map<string, number | undefined>());
+  for (let poll = 0; poll < TRANSCRIPT_POLLS && !times.has(id); poll++) {
+    if (poll > 0) await pause();
+    readCallTimes(transcript, turn?.transcript[0] === transcript ? turn.transcript[1] : 0, times);
+    if (Date.now() - end > 1000) break;
+  }
+  if (!times.has(id)) times.set(id, undefined);
+  return times.get(id);
+}
+
+/** Looks up, by a file's change time, the batches that had a command running then. */
+export function commandsAt(ctx: Context): (time: number, options?: { orLater: boolean }) => Promise<Batch[]> {
+  const turn = currentTurn(ctx);
+  const lastEnds = new Map<string, number>();
+  const spans = batches(ctx).flatMap((batch) => {
+    const earliest = lastEnds.get(batch.agent) ?? turn?.start;
+    lastEnds.set(batch.agent, batch.end);
+    return batch.command ? [{ batch, earliest }] : [];
+  });
+  return async (time: number, options?: { orLater: boolean }): Promise<Batch[]> => {
+    const found: Batch[] = [];
+    for (const { batch, earliest } of spans) {
+      const isOver = time > batch.end && !batch.command?.background && !options?.orLater;
+      if (isOver || time < (earliest ?? 0)) continue;
+      if (time >= ((await startOf(ctx, batch, turn)) ?? earliest ?? Number.POSITIVE_INFINITY)) found.push(batch);
+    }
+    return found;
+  };
+}
+
+/** Whether one of this turn's finished commands was running at that time. */
+export async function commandBehind(ctx: Context, time: number): Promise<boolean> {
+  return (await ctx.shared(`@hooks/changes ${ctx.state.directory}`, () => commandsAt(ctx))(time)).some(
+    ({ end }) => time <= end,
+  );
+}

@@ -1,0 +1,85 @@
+import type { Context } from "@hooks/core";
+import { findingsBefore } from "./baseline.ts";
+import { Revision } from "./compare.ts";
+import type { Job } from "./jobs.ts";
+import type { FileMemory, Tracked } from "./memory.ts";
+import type { Options } from "./options.ts";
+import type { Task } from "./plan.ts";
+import { type Finding, SYNTAX } from "./tool.ts";
+
+/** A finding with no status is new. */
+type Judged = Finding & Partial<Tracked>;
+
+/** One file on its way through a check. */
+export interface Draft {
+  readonly memory: FileMemory;
+  readonly text: string;
+  readonly revision: Revision;
+  readonly judged: Map<Task, Judged[]>;
+}
+
+function isSyntax({ rule }: Finding): boolean {
+  return rule === SYNTAX;
+}
+
+/** Those that an earlier edit of Claude's introduced keep their status. */
+function asOld(findings: readonly Finding[], { previous, text }: FileMemory, { key }: Task): Tracked[] {
+  const pairs = previous && new Revision(previous.text, text).pair(previous.findings[key] ?? [], findings);
+  return findings.map((finding) => ({ ...finding, status: pairs?.get(finding)?.status ?? "old" }));
+}
+
+/** Sorts a job's findings into old and new. The earlier texts are linted only where nothing else can tell. */
+export async function judge(
+  ctx: Context<Options>,
+  job: Job,
+  found: ReadonlyMap<string, Finding[]>,
+  drafts: ReadonlyMap<string, Draft>,
+): Promise<void> {
+  const cases = job.tasks.flatMap((task) => {
+    const draft = drafts.get(task.file);
+    return draft ? [{ task, findings: found.get(task.file) ?? [], ...draft }] : [];
+  });
+  const undecided = new Map(
+    cases
+      .filter(({ task, findings, memory }) => findings.length > 0 && memory.text && !memory.findings[task.key])
+      .filter(({ findings, revision }) => !revision.explains(findings))
+      .map(({ task, memory }) => [task.file, memory.text]),
+  );
+  const before = await findingsBefore(ctx, job, undecided);
+  for (const { task, findings, memory, revision, judged } of cases) {
+    const old = undecided.has(task.file) ? before?.get(task.file) : [];
+    const earlier = memory.findings[task.key] ?? (old && asOld(old, memory, task));
+    const pairs = revision.pair(earlier ?? [], findings);
+    // A text that did not parse hid its findings, so only the changed lines can be judged.
+    const isBlind = !earlier || earlier.some(isSyntax);
+    const withStatus = (finding: Finding): Judged => {
+      const seemsOld = isBlind && !isSyntax(finding) && !revision.isOnNewLine(finding);
+      return { ...finding, status: pairs.get(finding)?.status ?? (seemsOld ? "old" : undefined) };
+    };
+    judged.set(task, findings.map(withStatus));
+  }
+}
+
+/** What to remember about a file, and what to report now. */
+export function conclude(
+  { memory, text, judged }: Draft,
+  tasks: readonly Task[],
+): { memory: FileMemory; fresh: Finding[] } {
+  const error = tasks.flatMap((task) => judged.get(task) ?? []).find((one) => !one.status && isSyntax(one));
+  if (error) {
+    // The last text that parsed stays the one to compare with.
+    const broken = { text, message: error.message };
+    const fresh = memory.broken?.message === error.message ? [] : [error];
+    return { memory: { text: memory.text, findings: memory.findings, broken }, fresh };
+  }
+  const fresh: Finding[] = [];
+  const findings: Record<string, Tracked[]> = {};
+  for (const [{ key, tool }, list] of judged) {
+    findings[key] = list.map((finding) => {
+      const status = finding.status ?? ((tool.unused ?? /unused/i).test(finding.rule) ? "held" : "told");
+      if (!finding.status && status === "told") fresh.push(finding);
+      return { ...finding, status };
+    });
+  }
+  return { memory: { text, findings }, fresh };
+}

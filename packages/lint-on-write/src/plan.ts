@@ -1,0 +1,90 @@
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { directoriesUp, readText, stampOf } from "@hooks/changes";
+import type { Context } from "@hooks/core";
+import type { Options } from "./options.ts";
+import type { Place, Step, Tool } from "./tool.ts";
+import { activeTools } from "./tools/index.ts";
+
+export type Kind = "format" | "lint" | "fix";
+
+/** One step of one tool, for one file. */
+export interface Task extends Place {
+  readonly tool: Tool;
+  readonly kind: Kind;
+  readonly step: Step;
+  readonly isConfigShared: boolean;
+  /** Findings are comparable as long as this stays the same. */
+  readonly key: string;
+}
+
+interface FoundConfig {
+  readonly config: string;
+  readonly text: string;
+  readonly isConfigShared: boolean;
+}
+
+export const LARGEST_FILE: number = 2 ** 20;
+
+function firstLine(file: string): string {
+  try {
+    const bytes = Buffer.alloc(128);
+    const descriptor = openSync(file, "r");
+    const length = readSync(descriptor, bytes);
+    closeSync(descriptor);
+    return bytes.toString("utf8", 0, length).split("\n")[0] ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function handles({ extensions, shebang }: Tool, file: string): boolean {
+  const isNamed = extensions.some((extension) => file.endsWith(extension));
+  if (!shebang || (!isNamed && basename(file).includes("."))) return isNamed;
+  const line = firstLine(file);
+  return line.startsWith("#!") ? shebang.test(line) : isNamed;
+}
+
+function configIn(directory: string, tool: Tool): FoundConfig | undefined {
+  for (const entry of tool.configs) {
+    const { file, contains, shared = false } = typeof entry === "string" ? { file: entry } : entry;
+    const config = join(directory, file);
+    // `trim` drops a byte-order mark.
+    const text = existsSync(config) ? readText(config)?.trim() : undefined;
+    if (text !== undefined && (contains?.test(text) ?? true)) return { config, text, isConfigShared: shared };
+  }
+  return undefined;
+}
+
+/** Whether a tool would look at a file of this name, whatever it holds. */
+export function mayBeChecked(ctx: Context<Options>, file: string): boolean {
+  const isBare = !basename(file).includes(".");
+  return activeTools(ctx.options).some((tool) => (isBare && tool.shebang) || handles(tool, file));
+}
+
+/** The nearest directory with a formatter's config gives the one formatter, and the nearest with a linter's the linters. */
+export function tasksFor(ctx: Context<Options>, file: string, root: string): Task[] {
+  const tools = activeTools(ctx.options).filter((tool) => handles(tool, file));
+  const directories = directoriesUp(dirname(file), root);
+  const taskIn = (directory: string, tool: Tool, kind: Kind): Task[] => {
+    const step = tool[kind];
+    const found = step && ctx.shared(`lint-on-write ${tool.name} ${directory}`, () => configIn(directory, tool));
+    if (!step || !found || step.unless?.(found.text)) return [];
+    const { config, isConfigShared } = found;
+    const key = `${tool.name} ${kind} ${stampOf(config)?.changed}`;
+    return [{ file, root, config, isConfigShared, tool, kind, step, key }];
+  };
+  const nearest = (kind: Kind): Task[] => {
+    for (const directory of directories) {
+      const tasks = tools.flatMap((tool) => taskIn(directory, tool, kind));
+      if (tasks.length > 0) return tasks;
+    }
+    return [];
+  };
+  const linters = nearest("lint");
+  return [
+    ...(ctx.options.format ? nearest("format").slice(0, 1) : []),
+    ...linters,
+    ...linters.flatMap(({ config, tool }) => taskIn(dirname(config), tool, "fix")),
+  ];
+}

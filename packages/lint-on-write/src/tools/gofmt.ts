@@ -1,0 +1,8 @@
+import type { Tool } from "../tool.ts";
+
+export const gofmt: Tool = {
+  name: "gofmt",
+  extensions: [".go"],
+  configs: ["go.mod", "go.work"],
+  format: { args: ["-w"] },
+};

@@ -1,0 +1,15 @@
+import type { Options } from "../options.ts";
+import type { Tool } from "../tool.ts";
+import { gofmt } from "./gofmt.ts";
+import { biome, eslint, oxlint, prettier } from "./javascript.ts";
+import { ruff } from "./ruff.ts";
+import { rustfmt } from "./rustfmt.ts";
+import { shellcheck, shfmt } from "./shell.ts";
+
+/** Of two formatters whose configs are equally near, the earlier one formats. */
+const BUILT_IN = [eslint, biome, oxlint, prettier, ruff, gofmt, rustfmt, shellcheck, shfmt];
+
+export function activeTools({ tools, disable }: Options): Tool[] {
+  const kept = BUILT_IN.filter(({ name }) => !tools.some((tool) => tool.name === name));
+  return [...tools, ...kept].filter(({ name }) => !disable.includes(name));
+}

@@ -1,0 +1,94 @@
+import { lstatSync } from "node:fs";
+import {
+  announceRewrite,
+  beginTurn,
+  type Change,
+  changedFiles,
+  commandBehind,
+  endTurn,
+  readText,
+  realPath,
+  stampOf,
+} from "@hooks/changes";
+import { type Context, context, notice } from "@hooks/core";
+import type { HookInput } from "@hooks/protocol";
+import { withdrawEdits } from "./announcements.ts";
+import { type Checked, check, runStep } from "./check.ts";
+import { forgetFiles, has, lastSeen, recall, releaseHeld } from "./memory.ts";
+import * as say from "./messages.ts";
+import type { Options } from "./options.ts";
+import { LARGEST_FILE, tasksFor } from "./plan.ts";
+import { untoldProblems } from "./problems.ts";
+import { type Subject, subjectsAmong } from "./subjects.ts";
+
+const CONTINUED = "continued";
+
+function isPlainFile(path: string): boolean {
+  return stampOf(path) !== null && lstatSync(path).isFile();
+}
+
+export async function onPrompt(event: HookInput<"UserPromptSubmit">, ctx: Context<Options>): Promise<undefined> {
+  const root = realPath(ctx.projectDir);
+  const keep = (path: string, size: number): boolean =>
+    size <= LARGEST_FILE && isPlainFile(path) && tasksFor(ctx, path, root).length > 0;
+  if (await beginTurn(event, ctx, keep)) forgetFiles(ctx);
+}
+
+/** False for a file whose last change was the user's, unless it holds findings that still have to be told. */
+async function isDue(ctx: Context, { path, through, at }: Change): Promise<boolean> {
+  if (through === "indirect" || !isPlainFile(path)) return false;
+  const changed = stampOf(path)?.changed ?? 0;
+  if (through === "command" || changed <= at) return true;
+  const memory = recall(ctx, path);
+  return (
+    (memory && (has(memory.previous ?? memory, "held") || lastSeen(memory) === readText(path))) ||
+    commandBehind(ctx, changed)
+  );
+}
+
+async function dueFiles(ctx: Context, working: readonly string[]): Promise<string[]> {
+  const changes = await changedFiles(ctx);
+  const files = new Set<string>();
+  for (const change of changes) if (await isDue(ctx, change)) files.add(change.path);
+  // A subagent that is still at work may yet use what it has declared.
+  for (const { agent, path } of changes) if (working.includes(agent)) files.delete(path);
+  return [...files];
+}
+
+/** For a file that the fixes changed, what is left takes the place of what was found. */
+async function withFixes(ctx: Context<Options>, subjects: readonly Subject[], found: Checked): Promise<Checked> {
+  const faulty = subjects.filter(({ memory }) => !memory.broken && (has(memory, "held") || has(memory, "told")));
+  await runStep(ctx, faulty, "fix");
+  const fixed = faulty.filter(({ file, memory }) => readText(file) !== lastSeen(memory));
+  const { failures } = await check(ctx, fixed);
+  const left = fixed.flatMap(({ memory }) => Object.values(memory.findings).flat());
+  const untouched = found.findings.filter(({ path }) => !fixed.some(({ file }) => file === path));
+  return {
+    findings: [...untouched, ...left.filter(({ status }) => status === "told")],
+    failures: [...found.failures, ...failures],
+  };
+}
+
+async function finishTurn(ctx: Context<Options>, working: readonly string[]): Promise<say.Said> {
+  withdrawEdits(ctx, working.length > 0 ? "" : undefined);
+  const { subjects, pastLimits } = await subjectsAmong(ctx, await dueFiles(ctx, working));
+  const found = await check(ctx, subjects);
+  const { findings, failures } =
+    subjects.length > 0 && ctx.options.fixOnStop ? await withFixes(ctx, subjects, found) : found;
+  const all = [...findings, ...subjects.flatMap(({ file, memory }) => releaseHeld(ctx, file, memory))];
+  const said: say.Said = untoldProblems(ctx, failures, pastLimits).map(({ withAdvice }) => notice(withAdvice));
+  if (all.length === 0) return said;
+  // Context continues the turn, so after the first time the findings go to the user.
+  const report = say.introduced(all, realPath(ctx.cwd));
+  return [...said, ctx.state.once(CONTINUED) ? context(report) : notice(report)];
+}
+
+export async function onStop(event: HookInput<"Stop">, ctx: Context<Options>): Promise<say.Said> {
+  if (!event.stop_hook_active) ctx.state.delete(CONTINUED);
+  const working = (event.background_tasks ?? []).filter(({ type }) => type === "subagent").map(({ id }) => id);
+  try {
+    return await announceRewrite(ctx, finishTurn(ctx, working));
+  } finally {
+    if (working.length === 0) endTurn(ctx);
+  }
+}

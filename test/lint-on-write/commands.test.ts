@@ -1,0 +1,114 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { tick } from "./agent.ts";
+import { BIOME, runs, start, told } from "./setup.ts";
+
+const FILES = { ...BIOME, "a.js": "debugger;\nf(1);\n", "mine.js": "f(1);\n" };
+const MESSY = "debugger ;f( 2 )\n";
+const NEW_IN_A = ["a.js:3:1 lint/suspicious/noDebugger"];
+
+test("a file changed through Bash is formatted and checked at Stop", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  expect(await claude.bash("echo debugger >> a.js; echo 'g( )' > new.js")).toBeSilent();
+  expect(runs(project)).toEqual([]);
+  expect(told(await claude.stop())).toEqual(NEW_IN_A);
+  expect(project.read("new.js")).toBe("g();\n");
+});
+
+test.each(["before the turn", "before a command", "after a command"])(
+  "a file that the user changed %s is left alone",
+  async (when) => {
+    const { project, claude } = await start(["biome"], FILES);
+    const edit = (moment) => moment === when && project.write({ "mine.js": MESSY, "draft.js": MESSY });
+    edit("before the turn");
+    await claude.prompt();
+    await tick();
+    edit("before a command");
+    await claude.bash("echo debugger >> a.js");
+    edit("after a command");
+    expect(told(await claude.stop())).toEqual(NEW_IN_A);
+    expect([project.read("mine.js"), project.read("draft.js")]).toEqual([MESSY, MESSY]);
+  },
+);
+
+test.each(["git stash -q && git stash pop -q", "touch mine.js", "git commit -qam mine", "chmod +x mine.js"])(
+  "`%s` does not make the user's changes Claude's",
+  async (command) => {
+    const { project, claude } = await start(["biome"], FILES);
+    project.write({ "mine.js": MESSY });
+    await claude.prompt();
+    await claude.bash(command);
+    expect(await claude.stop()).toBeSilent();
+    expect(project.read("mine.js")).toBe(MESSY);
+  },
+);
+
+test("a background command does not make the user's later changes Claude's", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await claude.bash("true", { run_in_background: true });
+  project.write({ "mine.js": MESSY });
+  expect(await claude.stop()).toBeSilent();
+});
+
+test("an edit that was refused or failed leaves the user's file alone", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.write({ "mine.js": MESSY, "a.js": MESSY });
+  await claude.batch(["a.js"], "<tool_use_error>String to replace not found in file.</tool_use_error>");
+  await claude.announce("mine.js");
+  await claude.batch(["mine.js"], "The user doesn't want to proceed with this tool use.");
+  await tick();
+  project.write({ "mine.js": MESSY + MESSY });
+  expect(await claude.stop()).toBeSilent();
+  expect(runs(project)).toEqual([]);
+});
+
+test("in a file that both changed, the user's findings are old", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.write({ "mine.js": "debugger;\nf(1);\n" });
+  await claude.prompt();
+  await claude.bash("sed -i 's/1/2/' mine.js; echo debugger >> mine.js");
+  expect(told(await claude.stop())).toEqual(["mine.js:3:1 lint/suspicious/noDebugger"]);
+});
+
+test("a command's findings are new also when an edit follows", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await claude.bash("echo debugger >> a.js");
+  expect(told(await claude.write({ "a.js": project.read("a.js").replace("1", "2") }))).toEqual(NEW_IN_A);
+  expect(await claude.stop()).toBeSilent();
+});
+
+test("what Claude commits is checked, and what it checks out is not", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.git("switch", "-c", "other");
+  project.write({ "theirs.js": MESSY });
+  project.env.GIT_COMMITTER_DATE = "2020-01-01T00:00:00Z";
+  project.commit();
+  delete project.env.GIT_COMMITTER_DATE;
+  project.git("switch", "main");
+  await claude.prompt();
+  await claude.bash("git switch -q other && echo debugger >> a.js && git commit -qam a");
+  expect(told(await claude.stop())).toEqual(NEW_IN_A);
+  expect(project.read("theirs.js")).toBe(MESSY);
+});
+
+test("a moved file brings no new findings", async () => {
+  const { claude } = await start(["biome"], FILES);
+  await claude.bash("git mv a.js b.js");
+  expect(await claude.stop()).toBeSilent();
+});
+
+test("an interrupted turn's commands are checked at the next Stop", async () => {
+  const { claude } = await start(["biome"], FILES);
+  await claude.bash("echo debugger >> a.js");
+  await claude.prompt();
+  expect(told(await claude.stop())).toEqual(NEW_IN_A);
+});
+
+test("it works without git", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  rmSync(project.path(".git"), { recursive: true });
+  project.write({ "mine.js": MESSY });
+  await claude.prompt();
+  await claude.bash("echo debugger >> a.js");
+  expect(told(await claude.stop())).toEqual(NEW_IN_A);
+});
