@@ -4,6 +4,7 @@ import { type SessionState, writePrivateFile } from "@hooks/core";
 import type { Snapshot } from "@hooks/direnv/snapshot";
 import { envFileLine, loaderScript, snapshotScript } from "./scripts.ts";
 
+const textOf = (file: string): string => (existsSync(file) ? readFileSync(file, "utf8") : "");
 const loaderOf = (store: SessionState): string => join(store.directory, "load.sh");
 /** It mirrors the paths of the .envrc files, so that the shell finds a snapshot without starting a program. */
 const treeOf = (store: SessionState): string => join(store.directory, "tree");
@@ -14,9 +15,10 @@ export function hasLoader(store: SessionState): boolean {
 
 /** Other hooks' lines stay, and ours is added once however often the event fires. */
 export function installLoader(store: SessionState, direnv: string, envFile: string): void {
-  writePrivateFile(loaderOf(store), loaderScript(direnv, treeOf(store)));
+  const script = loaderScript(direnv, treeOf(store));
+  if (textOf(loaderOf(store)) !== script) writePrivateFile(loaderOf(store), script);
   const line = envFileLine(loaderOf(store));
-  const text = existsSync(envFile) ? readFileSync(envFile, "utf8") : "";
+  const text = textOf(envFile);
   if (text.includes(line)) return;
   mkdirSync(dirname(envFile), { recursive: true });
   appendFileSync(envFile, `${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
