@@ -166,3 +166,10 @@ test("Prettier formats where Biome's formatter is off", async () => {
   expect(told(await claude.write({ "a.js": "debugger ;" }))).toEqual(["a.js:1:1 lint/suspicious/noDebugger"]);
   expect(project.read("a.js")).toBe("debugger\n");
 });
+
+test("ESLint works with an .eslintrc", async () => {
+  const files = { ".eslintrc.json": '{ "rules": { "no-debugger": 2 } }', ".eslintignore": "gen\n" };
+  const { project, claude } = await start(["eslint"], files);
+  project.env.ESLINT_USE_FLAT_CONFIG = "false";
+  expect(told(await claude.write({ "a.js": "debugger;", "gen/a.js": "debugger;" }))).toEqual(["a.js:1:1 no-debugger"]);
+});

@@ -112,3 +112,10 @@ test("it works without git", async () => {
   await claude.bash("echo debugger >> a.js");
   expect(told(await claude.stop())).toEqual(NEW_IN_A);
 });
+
+test("lockfiles and generated files that a command wrote are left alone", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await claude.bash("echo '{ }' > package-lock.json; printf '// Code generated. DO NOT EDIT.\\ndebugger' > api.js");
+  expect(await claude.stop()).toBeSilent();
+  expect(runs(project)).toEqual([]);
+});

@@ -23,14 +23,14 @@ export default defineHandler({
       matcher: "Write|Edit",
       // It may have to wait for a formatter.
       timeout: 15,
-      run: async (event, ctx) => (await import("./edits.ts")).beforeEdit(event, ctx),
+      run: async (event, ctx) => (await import("./before-edit.ts")).beforeEdit(event, ctx),
     },
     PostToolBatch: {
       timeout,
       async run(event, ctx) {
         const written = (await import("@hooks/changes/activity")).recordBatch(event, ctx);
         if (written.length === 0) return undefined;
-        return (await import("./edits.ts")).afterEdits(written, event.agent_id ?? "", ctx);
+        return (await import("./after-edits.ts")).afterEdits(written, event.agent_id ?? "", ctx);
       },
     },
     Stop: { timeout, run: async (event, ctx) => (await import("./turn.ts")).onStop(event, ctx) },

@@ -17,7 +17,7 @@ function callback<Type>(): z.ZodMiniType<Type, Type> {
   return z.custom<Type>((value) => typeof value === "function", "expected a function");
 }
 
-export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
+function toolSchema(): z.ZodMiniType<Tool, Tool> {
   const name = z.string().check(z.minLength(1));
   const pattern = z.optional(z.custom<RegExp>((value) => value instanceof RegExp, "expected a regular expression"));
   const step = z.optional(
@@ -28,7 +28,7 @@ export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
     }),
   );
   const config = z.union([name, z.strictObject({ file: name, contains: pattern, shared: z.optional(z.boolean()) })]);
-  const tool = z.strictObject({
+  return z.strictObject({
     name,
     program: z.optional(name),
     extensions: z.array(name),
@@ -40,9 +40,13 @@ export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
     fix: step,
     unused: pattern,
   });
+}
+
+export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
   return z.strictObject({
-    tools: z._default(z.array(tool), []),
-    disable: z._default(z.array(name), []),
+    // Building it takes a millisecond or two, and few configs add tools.
+    tools: z._default(z.array(z.lazy(toolSchema)), []),
+    disable: z._default(z.array(z.string()), []),
     format: z._default(z.boolean(), true),
     fixOnStop: z._default(z.boolean(), false),
     timeout: z._default(z.number().check(z.positive(), z.lte(60)), 30),

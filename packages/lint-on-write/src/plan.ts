@@ -56,13 +56,7 @@ function configIn(directory: string, tool: Tool): FoundConfig | undefined {
   return undefined;
 }
 
-/** Whether a tool would look at a file of this name, whatever it holds. */
-export function mayBeChecked(ctx: Context<Options>, file: string): boolean {
-  const isBare = !basename(file).includes(".");
-  return activeTools(ctx.options).some((tool) => (isBare && tool.shebang) || handles(tool, file));
-}
-
-/** The nearest directory with a formatter's config gives the one formatter, and the nearest with a linter's the linters. */
+/** The nearest directory with a formatter gives the one formatter, and the nearest with linters gives those. */
 export function tasksFor(ctx: Context<Options>, file: string, root: string): Task[] {
   const tools = activeTools(ctx.options).filter((tool) => handles(tool, file));
   const directories = directoriesUp(dirname(file), root);

@@ -14,6 +14,7 @@ import { type Context, context, notice } from "@hooks/core";
 import type { HookInput } from "@hooks/protocol";
 import { withdrawEdits } from "./announcements.ts";
 import { type Checked, check, runStep } from "./check.ts";
+import { isGenerated } from "./generated.ts";
 import { forgetFiles, has, lastSeen, recall, releaseHeld } from "./memory.ts";
 import * as say from "./messages.ts";
 import type { Options } from "./options.ts";
@@ -38,7 +39,8 @@ export async function onPrompt(event: HookInput<"UserPromptSubmit">, ctx: Contex
 async function isDue(ctx: Context, { path, through, at }: Change): Promise<boolean> {
   if (through === "indirect" || !isPlainFile(path)) return false;
   const changed = stampOf(path)?.changed ?? 0;
-  if (through === "command" || changed <= at) return true;
+  if (through === "command") return !isGenerated(path);
+  if (changed <= at) return true;
   const memory = recall(ctx, path);
   return (
     (memory && (has(memory.previous ?? memory, "held") || lastSeen(memory) === readText(path))) ||

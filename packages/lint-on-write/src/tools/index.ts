@@ -1,7 +1,10 @@
 import type { Options } from "../options.ts";
 import type { Tool } from "../tool.ts";
+import { biome } from "./biome.ts";
+import { eslint } from "./eslint.ts";
 import { gofmt } from "./gofmt.ts";
-import { biome, eslint, oxlint, prettier } from "./javascript.ts";
+import { oxlint } from "./oxlint.ts";
+import { prettier } from "./prettier.ts";
 import { ruff } from "./ruff.ts";
 import { rustfmt } from "./rustfmt.ts";
 import { shellcheck, shfmt } from "./shell.ts";
