@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { projectWith, runs } from "../lint-on-write/setup.ts";
 import { endProcessGroup, spawnIsolated } from "../support/client/isolation.ts";
@@ -30,7 +31,8 @@ test.skipIf(lacks("script"))("a teammate is kept from going idle while the check
       return toMate.push(JSON.stringify(body.messages)) === 1 ? bash("echo bad > a.txt") : "idle now";
     },
   });
-  const command = 'exec "$CLIENT" go --permission-mode default --teammate-mode in-process --allowedTools Agent,Bash';
+  const command =
+    'echo $$ > ../pid; exec "$CLIENT" go --permission-mode default --teammate-mode in-process --allowedTools Agent,Bash';
   const env = { ...project.env, ...clientEnv(api.url), CLIENT: CLAUDE, CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: "1" };
   const child = spawnIsolated("script", ["-qec", command, "/dev/null"], {
     cwd: project.directory,
@@ -40,9 +42,14 @@ test.skipIf(lacks("script"))("a teammate is kept from going idle while the check
   const closed = once(child, "close");
   child.stdout.resume();
   onTestFinished(async () => {
-    endProcessGroup(child);
+    // The terminal gives the client a process group of its own, and `script` ends with it.
+    endProcessGroup(project.has("../pid") ? { pid: Number(project.read("../pid")) } : child);
     await closed;
     api.close();
+    // A hook that had just started may still be writing its state.
+    await expect
+      .poll(() => rmSync(project.home, { recursive: true, force: true }), { timeout: 10_000 })
+      .toBeUndefined();
   });
 
   await expect.poll(() => toMate.at(-1), { timeout: 30_000 }).toMatch(/idle now.*TeammateIdle.*a\.txt:bad/);
