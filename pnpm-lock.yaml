@@ -431,6 +431,9 @@ importers:
       '@hooks/shell':
         specifier: workspace:^
         version: link:../shell
+      '@hooks/unsaved':
+        specifier: workspace:^
+        version: link:../unsaved
     devDependencies:
       '@hooks/core':
         specifier: workspace:^
@@ -494,6 +497,31 @@ importers:
 
   packages/rm-guard:
     dependencies:
+      '@hooks/shell':
+        specifier: workspace:^
+        version: link:../shell
+      '@hooks/undo':
+        specifier: workspace:^
+        version: link:../undo
+      '@hooks/unsaved':
+        specifier: workspace:^
+        version: link:../unsaved
+      picomatch:
+        specifier: 'catalog:'
+        version: 4.0.7
+    devDependencies:
+      '@hooks/core':
+        specifier: workspace:^
+        version: link:../core
+      '@hooks/protocol':
+        specifier: workspace:^
+        version: link:../protocol
+      '@types/picomatch':
+        specifier: ^4.0.2
+        version: 4.0.3
+
+  packages/secret-guard:
+    dependencies:
       '@hooks/git':
         specifier: workspace:^
         version: link:../git
@@ -513,19 +541,6 @@ importers:
       '@types/picomatch':
         specifier: ^4.0.2
         version: 4.0.3
-
-  packages/secret-guard:
-    dependencies:
-      '@hooks/shell':
-        specifier: workspace:^
-        version: link:../shell
-    devDependencies:
-      '@hooks/core':
-        specifier: workspace:^
-        version: link:../core
-      '@hooks/protocol':
-        specifier: workspace:^
-        version: link:../protocol
 
   packages/shell:
     dependencies:
@@ -567,9 +582,19 @@ importers:
       '@hooks/core':
         specifier: workspace:^
         version: link:../core
-      '@hooks/protocol':
+
+  packages/unsaved:
+    dependencies:
+      '@hooks/git':
         specifier: workspace:^
-        version: link:../protocol
+        version: link:../git
+      '@hooks/shell':
+        specifier: workspace:^
+        version: link:../shell
+    devDependencies:
+      '@hooks/core':
+        specifier: workspace:^
+        version: link:../core
 
   test:
     devDependencies:

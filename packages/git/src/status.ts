@@ -29,3 +29,13 @@ export async function uncommitted(ctx: GitContext, root: string, paths: readonly
 export async function holdsTrackedFiles(ctx: GitContext, root: string, directory: string): Promise<boolean> {
   return (await git(ctx, root, ["ls-files", "-z", ...pathspecs(root, [directory])])) !== "";
 }
+
+/** Those of these absolute paths that git's ignore rules cover, tracked or not. */
+export async function ignoredAmong(ctx: GitContext, root: string, paths: readonly string[]): Promise<string[]> {
+  // This command refuses literal pathspecs, and exits with 1 when nothing is ignored.
+  const { stdout } = await ctx.exec("git", ["check-ignore", "--no-index", "-z", "--stdin"], {
+    cwd: root,
+    input: paths.join("\0"),
+  });
+  return records(stdout);
+}

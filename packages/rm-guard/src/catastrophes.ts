@@ -1,35 +1,41 @@
-import { readdirSync } from "node:fs";
-import { basename, dirname } from "node:path";
-import { isWithin } from "@hooks/core";
-import { inspect } from "@hooks/shell";
-import { type Places, zoneOf } from "./places.ts";
+import { basename, dirname, join } from "node:path";
+import { entriesOf, inspect } from "@hooks/shell";
+import { holds } from "@hooks/unsaved";
+import type { Places } from "./places.ts";
+import type { Target } from "./targets.ts";
 
 export interface Catastrophe {
-  readonly what: "root" | "home" | "project" | "history";
+  readonly what: "root" | "disk" | "home" | "project" | "history";
   readonly path: string;
 }
 
+const DISK = /^\/dev\/(r?disk\d|[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|md\d|dm-\d|mapper\/|disk\/)/;
+const DRIVE = /^\/?[A-Z]:([\\/]\*?)?$/;
+
 /** `dir/*` names everything but the hidden files, which is as bad as naming `dir`. */
-function isEmptied(directory: string, swept: ReadonlySet<string>): boolean {
-  const names = new Set([...swept].filter((path) => dirname(path) === directory).map((path) => basename(path)));
-  return names.size > 0 && readdirSync(directory).every((name) => name.startsWith(".") || names.has(name));
+export function isEmptied(directory: string, targets: readonly Target[]): boolean {
+  const swept = targets.filter(
+    ({ path, effect, named }) =>
+      !named && effect.recursive && dirname(path) === directory && basename(effect.target.source) === "*",
+  );
+  const names = new Set(swept.map(({ path }) => basename(path)));
+  return names.size > 0 && entriesOf(directory).every(({ name }) => name.startsWith(".") || names.has(name));
 }
 
-/** `removed` are the targets of recursive deletions, and `swept` those of them that a bare `*` matched. */
-export function findCatastrophe(
-  removed: readonly string[],
-  swept: ReadonlySet<string>,
-  places: Places,
-): Catastrophe | undefined {
+export function findCatastrophe(targets: readonly Target[], places: Places): Catastrophe | undefined {
+  const disk = targets.find(({ path, how }) => (how === "delete" ? DRIVE : DISK).test(path));
+  if (disk) return { what: "disk", path: disk.path };
+  const removed = targets.filter(({ effect }) => effect.recursive);
+  if (removed.length === 0) return undefined;
   const vital: Catastrophe[] = [
     { what: "root", path: "/" },
     ...(places.home ? [{ what: "home", path: places.home } as const] : []),
     ...places.projects.map((path) => ({ what: "project", path }) as const),
   ];
-  const hit = vital.find(({ path }) => removed.some((target) => isWithin(target, path)) || isEmptied(path, swept));
-  const history = removed.find(
-    (path) =>
-      /[\\/]\.git([\\/](objects|refs))?$/.test(path) && zoneOf(path, places).kind !== "temp" && inspect(path, false),
+  const hit = vital.find(({ path }) => removed.some((target) => holds(target.path, path)) || isEmptied(path, removed));
+  const histories = places.projects.flatMap((root) =>
+    [".git", ".git/objects", ".git/refs"].map((part) => join(root, part)),
   );
-  return hit ?? (history ? { what: "history", path: history } : undefined);
+  const history = removed.find(({ path }) => histories.includes(path) && inspect(path, false));
+  return hit ?? (history && { what: "history", path: history.path });
 }

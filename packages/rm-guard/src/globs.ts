@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { isWithin } from "@hooks/core";
+import { filesUnder } from "@hooks/shell";
 import picomatch from "picomatch";
-import { filesUnder } from "./walk.ts";
 
 const tidy = (glob: string): string => glob.replace(/^\.?\/|\/$/g, "");
 

@@ -20,7 +20,14 @@ export default defineHandler({
   guard: true,
   options: optionsSchema,
   on: {
-    PreToolUse: { matcher: "Bash|Monitor", run },
-    PreSkillShellCommand: { matcher: "Bash", run },
+    PreToolUse: {
+      matcher: "Bash|PowerShell|Monitor|Write",
+      run: async (event, ctx) =>
+        event.tool_name === "Write"
+          ? (await import("./session.ts")).noteMade([event.tool_input?.file_path], ctx)
+          : run(event, ctx),
+    },
+    PreSkillShellCommand: { matcher: "Bash|PowerShell", run },
+    DirectoryAdded: { run: async ({ directory }, ctx) => (await import("./session.ts")).noteAdded(directory, ctx) },
   },
 });

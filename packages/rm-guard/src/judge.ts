@@ -1,120 +1,116 @@
-import { basename, dirname } from "node:path";
-import { ancestors, ask, type Context, deny, type Verdict } from "@hooks/core";
-import { absolute, entryPath, inspect, realPath, UNKNOWN } from "@hooks/shell";
-import { findCatastrophe } from "./catastrophes.ts";
-import type { Deletion } from "./deletions.ts";
-import { isCache, outputDirectoryOf } from "./file-kinds.ts";
+import { join } from "node:path";
+import { ask, type Context, deny, type Verdict } from "@hooks/core";
+import { type Analysis, inspect, realPath } from "@hooks/shell";
+import { holds, isCache, isLeftover, type Loss, matters } from "@hooks/unsaved";
+import { findCatastrophe, isEmptied } from "./catastrophes.ts";
 import * as messages from "./messages.ts";
 import type { Options } from "./options.ts";
-import { type Places, placesOf, zoneOf } from "./places.ts";
-import { findLosses, type Loss } from "./unsaved.ts";
+import { type Places, placesOf, withAddedDirectories, zoneOf } from "./places.ts";
+import { examineProject } from "./project.ts";
+import { madeBySession, noteMade, noteParked, parkedPaths } from "./session.ts";
+import { isKeptElsewhere, type Plan, planOf, type Target } from "./targets.ts";
+import { reachOf } from "./unknown.ts";
 
-interface Target extends Deletion {
-  readonly path: string;
-}
+/** Under the home directory. Tools fill these again. */
+const USER_CACHES = [
+  ".cache",
+  ".npm",
+  "Library/Caches",
+  "Library/Developer/Xcode/DerivedData",
+  ".gradle/caches",
+  ".m2/repository",
+  ".cargo/registry",
+  ".yarn/cache",
+  ".bun/install/cache",
+  ".local/share/pnpm/store",
+  "go/pkg/mod",
+];
 
-/** Judges a partly unknown target by the directory that its known start pins it to. */
-function isRiskyUnknown({ target, cwd, recursive }: Deletion, places: Places): boolean {
-  const [start = ""] = absolute(cwd, target.value).split(UNKNOWN);
-  if (!start) return recursive || target.matched;
-  const pinned = start.endsWith("/") ? realPath(start) : (entryPath(cwd, start) as string);
-  const zone = zoneOf(pinned, places);
-  if (zone.kind !== "project") return zone.kind === "outside" && (recursive || !places.temps.includes(pinned));
-  const directory = start.endsWith("/") ? pinned : dirname(pinned);
-  return (recursive || target.matched) && !isCache(zone.root, directory) && !outputDirectoryOf(zone.root, directory);
-}
-
-function byTarget(losses: readonly Loss[], targets: readonly Target[]): Map<string, Loss[]> {
-  const known = new Map(targets.map((target) => [target.path, target]));
-  const groups = new Map<string, Loss[]>();
-  for (const loss of losses) {
-    const target = known.get([...ancestors(loss.path)].findLast((path) => known.has(path)) ?? "") as Target;
-    // Whoever names one new file, and nothing else, knows what it is.
-    if (target.alone && loss.path === target.path && loss.kind === "untracked") continue;
-    if (!groups.has(target.path)) groups.set(target.path, []);
-    groups.get(target.path)?.push(loss);
-  }
-  return groups;
-}
-
-async function concernsInProject(
-  root: string,
-  targets: Target[],
-  ctx: Context<Options>,
-  cwd: string,
-): Promise<string[]> {
-  const { protect, disposable } = ctx.options;
-  const globs = protect.length + disposable.length > 0 ? await import("./globs.ts") : undefined;
-  const isDisposable = globs?.globMatcher(root, disposable) ?? ((): boolean => false);
-  const guarded =
-    globs && protect.length > 0 ? targets.flatMap(({ path }) => globs.findMatch(root, protect, path) ?? []) : [];
-  if (guarded.length > 0) return [messages.describeProtected(guarded, cwd)];
-
-  const inGit = ({ path }: Target): boolean => /[\\/]\.git([\\/]|$)/.test(path);
-  const internals = targets.filter((target) => inGit(target) && !target.path.endsWith(".lock"));
-  if (internals.length > 0)
-    return [
-      messages.describeGitInternals(
-        internals.map(({ path }) => path),
-        cwd,
-      ),
-    ];
-
-  const doubtful = targets.filter(
-    (target) => !inGit(target) && !isCache(root, target.path) && !isDisposable(target.path),
-  );
-  const losses = await findLosses(
-    ctx,
-    root,
-    doubtful.map(({ path }) => path),
-  );
-  const groups = byTarget(
-    losses.filter(({ path }) => !isDisposable(path)),
-    doubtful,
-  );
-  return groups.size > 0 ? [messages.describeLosses(groups, cwd)] : [];
-}
-
-function wouldBeRemoved({ path, recursive }: Target): boolean {
+function isHarmlessOutside({ path, how, effect }: Target, { home = "/" }: Places): boolean {
   const stats = inspect(path, false);
-  return stats !== undefined && (recursive || !stats.isDirectory());
+  if (how !== "delete")
+    return (
+      !stats?.isFile() || stats.size === 0 || /^\/(proc|sys)\//.test(path) || (how === "overwrite" && isLeftover(path))
+    );
+  // What Claude names is worth a question even if it is missing here, since the hook may see less than the command.
+  if (effect.script && !stats) return true;
+  return (
+    holds(home, path) &&
+    (USER_CACHES.some((cache) => holds(join(home, cache), path)) ||
+      isCache(home, path.replace(/\/lib\/node_modules.*/, "")))
+  );
 }
 
-export async function judge(
-  deletions: readonly Deletion[],
-  ctx: Context<Options>,
-): Promise<Verdict<"deny" | "ask"> | undefined> {
-  const places = placesOf(ctx);
-  const cwd = realPath(ctx.cwd);
-  const targets: Target[] = [];
-  const unknown = new Set<string>();
-  for (const deletion of deletions) {
-    const path = entryPath(deletion.cwd, deletion.target.value);
-    if (path) targets.push({ ...deletion, path });
-    else if (isRiskyUnknown(deletion, places)) unknown.add(deletion.target.source);
-  }
-
-  const recursive = targets.filter((target) => target.recursive);
-  const swept = recursive.filter(({ target }) => target.matched && basename(target.source) === "*");
-  const catastrophe = findCatastrophe(
-    recursive.map(({ path }) => path),
-    new Set(swept.map(({ path }) => path)),
-    places,
+function remember({ made, transfers }: Plan, places: Places, ctx: Context): void {
+  const isTemp = (path: string): boolean => zoneOf(path, places).kind === "temp";
+  const moves = transfers.filter(({ kind }) => kind === "move");
+  const moved = new Set(moves.map(({ to }) => to));
+  noteMade(
+    [...new Set(made)].filter((path) => !moved.has(path) && !isTemp(path)),
+    ctx,
   );
+  for (const { from, to } of moves.slice(0, 50)) if (isTemp(to) && !isTemp(from)) noteParked(to, ctx);
+}
+
+/** What the session moved into a temp directory, and these targets now take. */
+function parkedAmong(targets: readonly Target[], ctx: Context): string[] {
+  const parked = targets.length > 0 ? parkedPaths(ctx) : [];
+  return parked.flatMap((place) =>
+    targets.flatMap(({ path }) => (holds(path, place) ? [place] : holds(place, path) ? [path] : [])),
+  );
+}
+
+export async function judge(analysis: Analysis, ctx: Context<Options>): Promise<Verdict<"deny" | "ask"> | undefined> {
+  const plan = planOf(analysis);
+  if (plan.targets.length + plan.unknown.length + plan.made.length + plan.transfers.length === 0) return undefined;
+  let places = placesOf(ctx);
+  if (plan.unknown.length > 0 || plan.targets.some(({ path }) => zoneOf(path, places).kind === "outside"))
+    places = withAddedDirectories(places, ctx);
+  const targets = [...plan.targets];
+  const unknown = new Set<string>();
+  for (const effect of plan.unknown) {
+    const reach = reachOf(effect, places, analysis);
+    if (reach === "anything") unknown.add(effect.target.source);
+    else
+      for (const path of reach)
+        targets.push({ path, effect: { ...effect, recursive: true }, how: "delete", named: false });
+  }
+  const catastrophe = findCatastrophe(targets, places);
   if (catastrophe) return deny(messages.describeCatastrophe(catastrophe));
 
   const zones = targets.map(({ path }) => zoneOf(path, places));
-  const outside = [...new Set(targets.filter((_, index) => zones[index]?.kind === "outside").map(({ path }) => path))];
+  const inZone = (kind: string, root?: string): Target[] =>
+    targets.filter((_, index) => zones[index]?.kind === kind && Object(zones[index]).root === root);
+  const away = inZone("outside").filter((target) => !isHarmlessOutside(target, places));
+  const isScratch = madeBySession(ctx);
+  const isMinor = ({ path, effect }: Target): boolean =>
+    isKeptElsewhere(path, effect, plan.transfers) || (!inspect(path, false)?.isDirectory() && isScratch(path));
+  const isOwn = ({ path }: Target): boolean => !inspect(path, false) && plan.made.some((made) => holds(path, made));
+  const outside = [...new Set(away.filter((target) => !isOwn(target) && !isMinor(target)).map(({ path }) => path))];
+  const emptied = places.temps.filter((temp) => /^\/(var\/)?tmp$/.test(temp) && isEmptied(temp, targets));
+
+  const cwd = realPath(ctx.cwd);
   const concerns = [
-    ...(outside.length > 0 ? [messages.describeOutside(outside, cwd)] : []),
+    ...(outside.length + emptied.length > 0 ? [messages.describeOutside([...emptied, ...outside], cwd)] : []),
     ...(unknown.size > 0 ? [messages.describeUnknown([...unknown])] : []),
   ];
+  const doomed = [...away.map(({ path }) => path), ...parkedAmong(inZone("temp"), ctx)];
+  const losses: Loss[] = [];
   for (const root of places.projects) {
-    const own = targets.filter((target, index) => {
-      const zone = zones[index];
-      return zone?.kind === "project" && zone.root === root && wouldBeRemoved(target);
-    });
-    if (own.length > 0) concerns.push(...(await concernsInProject(root, own, ctx, cwd)));
+    const own = inZone("project", root);
+    if (own.length === 0) continue;
+    const { guarded, gitInternals, serious, minor } = await examineProject(root, own, plan.transfers, analysis, ctx);
+    if (guarded.length > 0) concerns.push(messages.describeProtected(guarded, cwd));
+    if (gitInternals.length > 0) concerns.push(messages.describeGitInternals(gitInternals, cwd));
+    if (serious.size > 0) concerns.push(messages.describeLosses(serious, cwd));
+    for (const path of guarded) doomed.push(path);
+    for (const loss of [...serious.values(), minor].flat()) losses.push(loss);
   }
-  return concerns.length > 0 ? ask(`rm-guard: ${concerns.join(" ")}`) : undefined;
+  remember(plan, places, ctx);
+
+  const needed = [...doomed, ...losses.filter(matters).map(({ path }) => path)];
+  const extras = losses.filter((loss) => !matters(loss)).map(({ path }) => path);
+  const copy = needed.length + extras.length > 0 ? (await import("./copies.ts")).keepCopy(needed, extras, ctx.env) : 0;
+  if (concerns.length > 0) return ask(messages.describeAll(concerns, copy));
+  return copy instanceof Error ? ask(messages.describeAll([messages.describeUnsaved(needed, cwd)], copy)) : undefined;
 }

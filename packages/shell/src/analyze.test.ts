@@ -5,9 +5,9 @@ import { writeFiles } from "../../../test/support/environment.ts";
 import { scratchDirectory } from "../../../test/support/project.ts";
 import { analyze, UNKNOWN } from "./index.ts";
 
-const callsOf = (command) =>
-  analyze(command, { cwd: "/usr", env: { HOME: "/home/dev" } })
-    .invocations.filter(({ program }) => program === "x")
+const callsOf = async (command) =>
+  (await analyze(command, { cwd: "/usr", env: { HOME: "/home/dev" } })).invocations
+    .filter(({ program }) => program === "x")
     .map(({ cwd, args }) => [`${cwd}:`, ...args.map(({ value }) => value)].join(" ").replaceAll(UNKNOWN, "?"));
 
 test.each([
@@ -23,17 +23,17 @@ test.each([
   ["a=1; while y; do x $a; a=2; done", ["/usr: 1", "/usr: ?"]],
   ["trap 'x $a' EXIT; a=late; exit; x never", ["/usr: late"]],
   ["[[ -n $(x a) ]]; y <(x b) ${z:-$(x c)}", ["/usr: a", "/usr: b", "/usr: c"]],
-])("%s", (command, calls) => {
-  expect(callsOf(command)).toEqual(calls);
+])("%s", async (command, calls) => {
+  expect(await callsOf(command)).toEqual(calls);
 });
 
-test("endless recursion is a problem, and a long loop is not", () => {
-  const problemsOf = (command) => analyze(command, { cwd: "/", env: {} }).problems;
-  expect(problemsOf("f() { f; }; f")).toEqual([expect.stringContaining("64 levels")]);
-  expect(problemsOf("for i in {1..50000}; do echo $i; done")).toEqual([]);
+test("endless recursion is a problem, and a long loop is not", async () => {
+  const problemsOf = async (command) => (await analyze(command, { cwd: "/", env: {} })).problems;
+  expect(await problemsOf("f() { f; }; f")).toEqual([expect.stringContaining("64 levels")]);
+  expect(await problemsOf("for i in {1..50000}; do echo $i; done")).toEqual([]);
 });
 
-test("words expand as they do in bash", () => {
+test("words expand as they do in bash", async () => {
   const cwd = scratchDirectory();
   writeFiles(cwd, { "a.js": "", "b c.js": "", ".hidden": "", "d/e.js": "", "d/[x]": "" });
   const env = { HOME: "/home/a b", LC_ALL: "C", two: " p  q ", star: "*.js", none: "", file: "d/e.tar.gz" };
@@ -80,7 +80,7 @@ test("words expand as they do in bash", () => {
   const script = prelude + words.map((text) => `printf '<%s>' - ${text}; printf '\\n'`).join("\n");
   const real = execFileSync("/bin/bash", ["--norc"], { cwd, env, input: script, encoding: "utf8" }).split("\n");
   for (const [index, text] of words.entries()) {
-    const { args } = analyze(`${prelude} x - ${text}`, { cwd, env }).invocations.at(-1);
+    const { args } = (await analyze(`${prelude} x - ${text}`, { cwd, env })).invocations.at(-1);
     expect(args.map(({ value }) => `<${value}>`).join(""), text).toBe(real[index]);
   }
 });

@@ -1,31 +1,50 @@
 import { type ParsedScript, parse } from "unbash";
-import type { Frame, Machine } from "./frame.ts";
-import { deeper, inSubshell, runList } from "./interpret/interpreter.ts";
-import { LimitError } from "./limits.ts";
-import { type Analysis, type Argument, type Surroundings, UNKNOWN } from "./model.ts";
-import { callProgram } from "./programs/index.ts";
+import { deeper, type Frame, type Machine } from "./frame.ts";
+import { inSubshell, runList } from "./interpret/interpreter.ts";
+import { LimitError, limits, spend } from "./limits.ts";
+import { type Analysis, type Argument, type FileContent, type Origin, type Surroundings, UNKNOWN } from "./model.ts";
+import { literal } from "./options.ts";
+import { originsIn } from "./origins.ts";
+import { behaviourOf, callProgram, NotLoaded } from "./programs/index.ts";
 import type { Flow, State } from "./state.ts";
 
+export type Dialect = "bash" | "powershell";
+
+/** Parsed text takes several times the memory of expanded text. */
+const PARSE_COST = 4;
+
 function run(source: string | ParsedScript, state: State, frame: Frame): Flow {
+  const { machine } = frame;
+  if (typeof source === "string") spend(machine, source.length * PARSE_COST);
   const script = typeof source === "string" ? parse(source) : source;
-  // Bash runs the lines before a syntax error, so the partial tree still counts.
-  for (const { message } of script.errors ?? []) frame.machine.problems.add(`it has a syntax error (${message})`);
+  // Bash runs the lines before a syntax error, so the partial tree still counts. A file may be for another shell.
+  const [error] = frame.script ? [] : (script.errors ?? []);
+  if (error) machine.problems.add(`it has a syntax error (${error.message})`);
   return runList(script, [state], deeper(frame));
 }
 
-/** Works out what a Bash command would run. It reads the disk, and executes nothing. */
-export function analyze(command: string, { cwd, env }: Surroundings): Analysis {
-  const machine: Machine = {
+function newMachine(): Machine {
+  return {
     invocations: [],
+    effects: [],
+    origins: [],
+    terminal: [],
+    written: new Map(),
+    removed: new Set(),
     problems: new Set(),
     madeDirectories: new Set(),
     steps: 0,
     passes: 0,
+    expanded: 0,
     run,
     runApart: (script: string | ParsedScript, state: State, frame: Frame): void =>
       inSubshell(state, frame, (own, inner) => run(script, own, inner)),
     call: (words: readonly Argument[], state: State, frame: Frame): Flow => callProgram(words, state, deeper(frame)),
   };
+}
+
+function follow(command: string, { cwd, env }: Surroundings, dialect: Dialect): Analysis {
+  const machine = newMachine();
   const state: State = {
     env,
     cwd,
@@ -39,8 +58,10 @@ export function analyze(command: string, { cwd, env }: Surroundings): Analysis {
   const frame: Frame = {
     machine,
     depth: 0,
+    script: undefined,
+    scriptDepth: 0,
     stdin: UNKNOWN,
-    stdout: undefined,
+    stdout: machine.terminal,
     redirects: [],
     tested: false,
     exits: [],
@@ -48,10 +69,40 @@ export function analyze(command: string, { cwd, env }: Surroundings): Analysis {
     call: undefined,
   };
   try {
-    machine.runApart(command, state, frame);
+    if (command.length > limits.commandLength) throw new LimitError("commandLength", "characters in a command");
+    if (dialect === "bash") machine.runApart(command, state, frame);
+    else behaviourOf("pwsh")?.(["-Command", command].map(literal), state, frame);
   } catch (error) {
-    if (!(error instanceof LimitError)) throw error;
-    machine.problems.add(error.message);
+    // The stack can run out before the count does, on nesting that needs no new shell.
+    const limit = error instanceof RangeError ? new LimitError("depth", "levels of nesting") : error;
+    if (!(limit instanceof LimitError)) throw error;
+    machine.problems.add(limit.message);
   }
-  return { invocations: machine.invocations, problems: [...machine.problems] };
+  const originsOf = (text: string): Origin[] => originsIn(text, machine);
+  const shown = machine.origins.length > 0 ? new Set([...new Set(machine.terminal)].flatMap(originsOf)) : [];
+  const printed = [...shown].filter((origin): origin is FileContent => origin.kind === "files");
+  return {
+    invocations: machine.invocations,
+    effects: machine.effects,
+    printed,
+    originsOf,
+    problems: [...machine.problems],
+  };
+}
+
+/** Works out what a command would run, change and print. It reads the disk, and executes nothing. */
+export async function analyze(
+  command: string,
+  surroundings: Surroundings,
+  dialect: Dialect = "bash",
+): Promise<Analysis> {
+  // What is known of the rarer programs loads when one is met, and the analysis then starts again.
+  for (;;) {
+    try {
+      return follow(command, surroundings, dialect);
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      await error.loading;
+    }
+  }
 }

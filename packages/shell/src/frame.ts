@@ -1,16 +1,26 @@
 import type { ParsedScript } from "unbash";
-import type { Argument, Invocation, Redirect } from "./model.ts";
+import { LimitError, limits } from "./limits.ts";
+import type { Argument, Effect, Invocation, Origin, Redirect } from "./model.ts";
 import type { Flow, State } from "./state.ts";
 import type { Value } from "./variables.ts";
 
 /** What one analysis has found so far, and the ways back into the interpreter. */
 export interface Machine {
   readonly invocations: Invocation[];
+  readonly effects: Effect[];
+  readonly origins: Origin[];
+  /** What reaches the terminal, on either stream. */
+  readonly terminal: string[];
+  /** The content of the files that the command itself writes, by absolute path. */
+  readonly written: Map<string, string[]>;
   readonly problems: Set<string>;
   /** Directories that the command itself makes, which a later `cd` can count on. */
   readonly madeDirectories: Set<string>;
   steps: number;
   passes: number;
+  expanded: number;
+  /** The absolute paths that the command deletes or moves away. */
+  readonly removed: Set<string>;
   /** In the current shell, as `eval` does. */
   run(script: string | ParsedScript, state: State, frame: Frame): Flow;
   /** In a shell of its own, whose changes are lost and whose traps fire at its end. */
@@ -23,8 +33,11 @@ export interface Machine {
 export interface Frame {
   readonly machine: Machine;
   readonly depth: number;
+  /** The innermost script on the disk, and how many scripts enclose the command. */
+  readonly script: string | undefined;
+  readonly scriptDepth: number;
   readonly stdin: string;
-  /** Collects the output, when a pipe or a substitution will read it. */
+  /** Collects the output. Undefined when it is thrown away. */
   readonly stdout: string[] | undefined;
   readonly redirects: readonly Redirect[];
   /** Failure here is being tested, so `set -e` lets it pass. */
@@ -37,3 +50,16 @@ export interface Frame {
 
 /** What is known of one builtin or program. */
 export type Behaviour = (args: readonly Argument[], state: State, frame: Frame) => Flow;
+
+export type Behaviours = Readonly<Record<string, Behaviour>>;
+
+export function deeper(frame: Frame): Frame {
+  if (frame.depth >= limits.depth) throw new LimitError("depth", "levels of nesting");
+  return { ...frame, depth: frame.depth + 1 };
+}
+
+export function affect(frame: Frame, effect: Omit<Effect, "script" | "position">): void {
+  const { machine, script, loop } = frame;
+  const target = loop && effect.target.source.includes("$") ? { ...effect.target, matched: true } : effect.target;
+  machine.effects.push({ ...effect, target, script, position: machine.invocations.length });
+}

@@ -1,20 +1,39 @@
 export const limits = {
+  /** Characters in the command itself. */
+  commandLength: 4_000_000,
   /** Commands followed, counting each pass of a loop. */
   steps: 100_000,
   /** Functions, substitutions and shells inside each other. */
   depth: 64,
+  /** Script files and package scripts that run each other. */
+  scriptDepth: 8,
   /** Words that one brace expression or pattern may become. */
   words: 200_000,
-  /** Characters in one expanded word. */
-  wordLength: 16_000_000,
+  /** Characters that all expansions together may produce. Each word counts for `WORD_COST` more. */
+  expansion: 32_000_000,
   /** Loop passes followed one by one. After that, a loop is followed once, with its variable unknown. */
   passes: 5_000,
   /** Alternative shell states kept apart. After that, what differs between them becomes unknown. */
   states: 8,
+  /** A larger script on the disk is generated or vendored, and counts as a program. */
+  scriptBytes: 100_000,
+  /** Directory entries that one `find` or recursive search looks at. */
+  entries: 50_000,
 } as const;
+
+export const WORD_COST = 64;
 
 export class LimitError extends Error {
   constructor(limit: keyof typeof limits, unit: string) {
     super(`it goes past the limit of ${limits[limit]} ${unit}`);
   }
+}
+
+export function spend(budget: { expanded: number }, characters: number): void {
+  budget.expanded += characters;
+  if (budget.expanded > limits.expansion) throw new LimitError("expansion", "expanded characters");
+}
+
+export function step(budget: { steps: number }): void {
+  if (++budget.steps > limits.steps) throw new LimitError("steps", "commands");
 }

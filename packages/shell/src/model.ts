@@ -1,5 +1,11 @@
-/** Stands for text that cannot be known without running something. No real argument can hold it. */
+/**
+ * Stands for text that cannot be known without running something. No real argument can hold it.
+ * A private-use character may follow, which says where the text comes from: see `Analysis.originsOf`.
+ */
 export const UNKNOWN = "\0";
+
+/** Stands for a random name, such as a process id or a UUID, which nothing on the disk has yet. */
+export const FRESH_NAME = "XXXXXXXXXX";
 
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
@@ -22,17 +28,80 @@ export interface Redirect {
 
 /** One program that may run. A wrapper such as `sudo` is listed, and so is what it runs. */
 export interface Invocation {
-  /** Without its directory. Empty for a command that is only redirects. */
+  /** Without its directory. */
   readonly program: string;
   readonly args: readonly Argument[];
   /** Absolute, or `UNKNOWN`. */
   readonly cwd: string;
   readonly redirects: readonly Redirect[];
+  /** The script on the disk that holds the command. */
+  readonly script: string | undefined;
+  /** A variable as the program would see it. */
+  variable(name: string): string | undefined;
 }
+
+/** One change to the disk. */
+export interface Effect {
+  /** `truncate` destroys a file's content, and `overwrite` replaces it. `create` makes a directory or adds to a file. */
+  readonly kind: "delete" | "truncate" | "overwrite" | "create" | "move" | "copy" | "link";
+  readonly target: Argument;
+  readonly cwd: string;
+  readonly recursive?: boolean;
+  /** The absolute path that is moved, copied or linked to `target`. */
+  readonly from?: string;
+  /** The pieces of text that an `overwrite` writes. */
+  readonly content?: readonly string[];
+  /** The script on the disk that holds the command. */
+  readonly script: string | undefined;
+  /** How many invocations come before it. */
+  readonly position: number;
+}
+
+/** What a program such as `grep` or `cut` does to each line. */
+export interface LineFilter {
+  /** It changes lines, and does not only choose among them. */
+  readonly edits: boolean;
+  apply(line: string): string | undefined;
+}
+
+/** Which files a recursive search reads. */
+export interface Search {
+  readonly hidden: boolean;
+  /** It also reads what git ignores. */
+  readonly ignored: boolean;
+  /** Patterns for the names of files and directories. */
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+export interface FileContent {
+  readonly kind: "files";
+  /** Absolute, unless they start with `UNKNOWN`. */
+  readonly paths: readonly string[];
+  /** A pattern or another program chose the paths. */
+  readonly matched?: boolean;
+  /** The content comes from git's history, so the file need not be on the disk. */
+  readonly committed?: boolean;
+  readonly search?: Search;
+  /** Only the value of this variable, which the file sets. */
+  readonly variable?: string;
+  readonly filters: readonly LineFilter[];
+}
+
+/** Where unknown text comes from. A listing reads the disk only once something depends on it. */
+export type Origin =
+  | FileContent
+  | { readonly kind: "listing"; lines(): readonly string[]; readonly filters: readonly LineFilter[] }
+  | { readonly kind: "output"; readonly words: readonly string[]; readonly filters: readonly LineFilter[] };
 
 export interface Analysis {
   /** Every branch is included, since any of them may be taken. */
   readonly invocations: readonly Invocation[];
+  /** In the order in which they would happen. */
+  readonly effects: readonly Effect[];
+  /** File content that would reach the terminal, through any pipes and variables. */
+  readonly printed: readonly FileContent[];
+  originsOf(text: string): Origin[];
   /** Why the list may be incomplete: a syntax error, or a limit. */
   readonly problems: readonly string[];
 }

@@ -1,6 +1,8 @@
-import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { isKnown, UNKNOWN } from "./model.ts";
+
+const LONGEST_PATH = 4096;
 
 /** Undefined for anything that cannot be seen, whatever the cause. */
 export function inspect(path: string, followLink: boolean): Stats | undefined {
@@ -19,6 +21,7 @@ export function absolute(cwd: string, path: string): string {
 /** Resolves every link in an absolute path, as far as the path exists. */
 export function realPath(path: string): string {
   const missing: string[] = [];
+  if (path.length > LONGEST_PATH) return path;
   let existing = path;
   for (; !inspect(existing, true) && dirname(existing) !== existing; existing = dirname(existing)) {
     missing.push(basename(existing));
@@ -34,4 +37,41 @@ export function entryPath(cwd: string, path: string): string | undefined {
   const full = absolute(cwd, path);
   if (!isKnown(full)) return undefined;
   return /\/\.{0,2}$/.test(full) ? realPath(full) : join(realPath(dirname(full)), basename(full));
+}
+
+export function entriesOf(directory: string): Dirent[] {
+  try {
+    return readdirSync(directory, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The text of a regular file of at most `limit` bytes. A pipe or a device is never opened. */
+export function readSmallFile(path: string, limit: number): string | undefined {
+  const stats = inspect(path, true);
+  try {
+    return stats?.isFile() && stats.size <= limit ? new TextDecoder().decode(readFileSync(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Directories that hold only what a tool installed, and are often huge. */
+export const INSTALLED: RegExp = /^(node_modules|\.venv|venv|site-packages)$/;
+
+/** The files at or under `start`, shallowest first, without following links or entering what `skip` names. */
+export function* filesUnder(start: string, skip: (directory: string) => boolean): Generator<string> {
+  if (!inspect(start, false)?.isDirectory()) {
+    yield start;
+    return;
+  }
+  const pending = [start];
+  for (const directory of pending) {
+    if (skip(directory)) continue;
+    for (const entry of entriesOf(directory)) {
+      if (entry.isDirectory()) pending.push(join(directory, entry.name));
+      else yield join(directory, entry.name);
+    }
+  }
 }

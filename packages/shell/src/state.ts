@@ -1,7 +1,8 @@
 import type { Function as FunctionNode } from "unbash";
 import { limits } from "./limits.ts";
-import { type Surroundings, UNKNOWN } from "./model.ts";
-import { lookUp, namesInDoubt, type Value, type Variables, withVariable } from "./variables.ts";
+import { FRESH_NAME, type Surroundings, UNKNOWN } from "./model.ts";
+import { unknownFrom } from "./origins.ts";
+import { lookUp, namesInDoubt, namesOf, type Value, type Variables, withVariable } from "./variables.ts";
 
 /** One way that the shell may be at some point of a script. */
 export interface State {
@@ -26,21 +27,44 @@ export interface Flow {
 export const succeeds = (state: State): Flow => ({ ok: [state], failed: [] });
 export const fails = (state: State): Flow => ({ ok: [], failed: [state] });
 export const mayFail = (state: State): Flow => ({ ok: [state], failed: [state] });
+export const decided = (state: State, result: boolean | undefined): Flow =>
+  result === undefined ? mayFail(state) : result ? succeeds(state) : fails(state);
 export const NEVER_RETURNS: Flow = { ok: [], failed: [] };
 
 /** Undefined when nothing is known, since the user's profile may set what the hook's environment lacks. */
 export function readVariable(state: State, name: string): Value | undefined {
   const assigned = lookUp(state.variables, name);
   if (assigned) return assigned;
+  if (name === "$" || name === "RANDOM" || name === "BASHPID") return [FRESH_NAME];
   if (name === "PWD") return [state.cwd];
   // The hook's own copies of these say nothing about the shell's.
   if (name === "OLDPWD" || name === "_" || name === "IFS") return undefined;
-  const inherited = Object.hasOwn(state.env, name) ? state.env[name] : undefined;
-  return inherited === undefined ? undefined : [inherited];
+  const given = Object.hasOwn(state.env, name) ? state.env[name] : undefined;
+  return given === undefined ? undefined : [given];
 }
 
 export function assign(state: State, name: string, value: Value): State {
   return { ...state, variables: withVariable(state.variables, name, value) };
+}
+
+const exportFlag = (name: string): string => `export ${name}`;
+
+export function markExported(state: State, name: string): State {
+  return assign(state, exportFlag(name), ["yes"]);
+}
+
+export function assignExported(state: State, name: string, value: string): State {
+  return markExported(assign(state, name, [value]), name);
+}
+
+/** The state that a new shell starts in. It does not get the variables that were never exported. */
+export function inherited(state: State): State {
+  let child: State = { ...state, options: [], directoryStack: [], variables: undefined };
+  for (const name of namesOf(state.variables)) {
+    const passedOn = name.startsWith(exportFlag("")) || name in state.env || lookUp(state.variables, exportFlag(name));
+    if (passedOn) child = assign(child, name, lookUp(state.variables, name) as Value);
+  }
+  return child;
 }
 
 const sameList = (a: Value | undefined, b: Value | undefined): boolean =>
@@ -50,7 +74,9 @@ const sameList = (a: Value | undefined, b: Value | undefined): boolean =>
 export function blend(states: readonly State[]): State {
   const [first, ...rest] = states as [State, ...State[]];
   const agreed = (read: (state: State) => Value | undefined): Value | undefined =>
-    rest.every((other) => sameList(read(other), read(first))) ? read(first) : [UNKNOWN];
+    rest.every((other) => sameList(read(other), read(first)))
+      ? read(first)
+      : [unknownFrom(states.flatMap((state) => read(state) ?? []).join(""))];
   let blended: State = {
     ...first,
     cwd: agreed(({ cwd }) => [cwd])?.[0] ?? UNKNOWN,

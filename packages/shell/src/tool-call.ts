@@ -12,9 +12,10 @@ export interface SharingContext extends Surroundings {
 }
 
 /** Analyses a tool call's command once, however many handlers ask. Throws if the call has no command. */
-export function analyzeToolCall({ tool_name, tool_input }: ShellToolCall, ctx: SharingContext): Analysis {
+export function analyzeToolCall({ tool_name, tool_input }: ShellToolCall, ctx: SharingContext): Promise<Analysis> {
   // Monitor can watch a socket instead of running a command.
   const command = tool_input?.command ?? (tool_name === "Monitor" ? "" : undefined);
   if (typeof command !== "string") throw new Error("tool_input.command is not text");
-  return ctx.shared(`@hooks/shell ${command}`, () => analyze(command, ctx));
+  const dialect = tool_name === "PowerShell" ? "powershell" : "bash";
+  return ctx.shared(`@hooks/shell ${dialect} ${command}`, () => analyze(command, ctx, dialect));
 }

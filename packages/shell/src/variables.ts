@@ -32,3 +32,7 @@ export function namesInDoubt(tables: readonly (Variables | undefined)[]): Set<st
   const unshared = stacks.flat().filter((layer) => !stacks.every((stack) => stack.includes(layer)));
   return new Set(unshared.flatMap((layer) => [...layer.own.keys()]));
 }
+
+export function namesOf(variables: Variables | undefined): Set<string> {
+  return namesInDoubt([variables, undefined]);
+}

@@ -1,1 +1,3 @@
-export {};
+export { keep } from "./keep.ts";
+export { type Restored, restore } from "./restore.ts";
+export { bounds, type Copy, type KeptFile, listCopies } from "./store.ts";

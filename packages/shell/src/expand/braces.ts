@@ -1,5 +1,7 @@
-import { LimitError, limits } from "../limits.ts";
+import { LimitError, limits, spend, WORD_COST } from "../limits.ts";
 import type { Token } from "./tokens.ts";
+
+type Budget = { expanded: number };
 
 function checkCount(count: number): void {
   if (count > limits.words) throw new LimitError("words", "words for one brace expression");
@@ -39,22 +41,27 @@ function readBrace(tokens: Token[], start: number): { choices: Token[][]; end: n
   return undefined;
 }
 
-function expand(tokens: Token[]): Token[][] {
+function expand(tokens: Token[], budget: Budget, depth = 0): Token[][] {
+  if (depth > limits.depth * 4) throw new LimitError("depth", "levels of nesting");
   for (const [start, token] of tokens.entries()) {
-    const brace = token === "{" && readBrace(tokens, start);
+    if (token !== "{") continue;
+    spend(budget, tokens.length - start);
+    const brace = readBrace(tokens, start);
     if (!brace) continue;
-    const middles = brace.choices.flatMap(expand);
-    const tails = expand(tokens.slice(brace.end + 1));
+    const middles = brace.choices.flatMap((choice) => expand(choice, budget, depth + 1));
+    const tails = expand(tokens.slice(brace.end + 1), budget, depth + 1);
     checkCount(middles.length * tails.length);
+    spend(budget, middles.length * tails.length * (WORD_COST + 8 * (start + (tails[0]?.length ?? 0))));
     const head = tokens.slice(0, start);
     return middles.flatMap((middle) => tails.map((tail) => [...head, ...middle, ...tail]));
   }
   return [tokens];
 }
 
-export function expandBraces(tokens: Token[]): Token[][] {
+export function expandBraces(tokens: Token[], budget: Budget): Token[][] {
   if (!tokens.includes("{")) return [tokens];
   return expand(
     tokens.flatMap((token): Token[] => (typeof token === "string" ? token.split(/([{,}])/).filter(Boolean) : [token])),
+    budget,
   );
 }

@@ -1,24 +1,17 @@
-import { type Dirent, readdirSync } from "node:fs";
-import { LimitError, limits } from "../limits.ts";
-import { absolute, inspect } from "../paths.ts";
+import type { Dirent } from "node:fs";
+import { LimitError, limits, spend } from "../limits.ts";
+import { absolute, entriesOf, inspect } from "../paths.ts";
 import type { State } from "../state.ts";
 import { hasWildcard, patternToRegExp, unescapePattern } from "./pattern.ts";
 
-function entriesOf(directory: string): Dirent[] {
-  try {
-    return readdirSync(directory, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 /** The paths on the disk that a pattern matches, spelt as the shell would pass them. */
-export function expandGlob(pattern: string, state: State): string[] {
+export function expandGlob(pattern: string, state: State, budget: { expanded: number }): string[] {
   const dotglob = state.options.includes("dotglob");
   let visited = 0;
   const list = (prefix: string, hidden: boolean): Dirent[] => {
     const entries = entriesOf(absolute(state.cwd, prefix));
     visited += entries.length;
+    spend(budget, entries.length * 16 + 256);
     if (visited > limits.words) throw new LimitError("words", "files for one pattern");
     return hidden ? entries : entries.filter(({ name }) => !name.startsWith("."));
   };

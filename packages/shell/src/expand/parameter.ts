@@ -1,8 +1,12 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { isKnown, UNKNOWN } from "../model.ts";
+import { unknownFrom } from "../origins.ts";
 import { readVariable, type State } from "../state.ts";
 import type { Value } from "../variables.ts";
 import { patternSource, patternToRegExp } from "./pattern.ts";
+
+/** Matching a pattern takes time that grows faster than the text. */
+const LONGEST_EDITED = 4096;
 
 /** How the words inside `${…}` are expanded. */
 export interface Operands {
@@ -40,21 +44,25 @@ function transform(text: string, operation: ParameterOperation, operands: Operan
   if (operation.type === "Remove" || operation.type === "Replace") {
     const pattern = operands.pattern(operation.type === "Remove" ? operation.operand : operation.pattern);
     const replacement = operation.type === "Replace" ? operands.text(operation.replacement) : "";
-    if (!isKnown(text + pattern)) return UNKNOWN;
+    // `${line%%=*}` keeps only a name.
+    if (!isKnown(text + pattern)) return pattern === "=*" || /^[?*]$/.test(pattern) ? UNKNOWN : unknownFrom(text);
+    if (text.length > LONGEST_EDITED) return UNKNOWN;
     const { operator } = operation;
     if (operation.type === "Remove") return remove(text, operator, pattern);
     if (!pattern && operator.endsWith("/")) return text;
     const source = `${operator === "/#" ? "^" : ""}${patternSource(pattern)}${operator === "/%" ? "$" : ""}`;
-    return text.replace(new RegExp(source, operator === "//" ? "gsu" : "su"), (match, at: number) =>
-      operator === "//" && !match && at > 0 ? "" : replacement,
+    return text.replace(new RegExp(source, operator === "//" ? "gsu" : "su"), (match) =>
+      operator === "//" && !match && text ? "" : replacement,
     );
   }
   if (operation.type === "Slice") {
     const offset = Number(operands.text(operation.offset));
     const length = operation.length ? Number(operands.text(operation.length)) : text.length;
-    return isKnown(text) && !Number.isNaN(offset + length) ? text.slice(offset).slice(0, length) : UNKNOWN;
+    if (isKnown(text) && !Number.isNaN(offset + length)) return text.slice(offset).slice(0, length);
+    // A few characters from either end identify a key without giving it away.
+    return (operation.length && length <= 8) || (offset < 0 && offset >= -8) ? UNKNOWN : unknownFrom(text);
   }
-  if (operation.type !== "CaseModification" || operation.operand) return UNKNOWN;
+  if (operation.type !== "CaseModification" || operation.operand || !isKnown(text)) return unknownFrom(text);
   const count = operation.operator.length === 2 ? text.length : 1;
   const head = text.slice(0, count);
   return (operation.operator[0] === "^" ? head.toUpperCase() : head.toLowerCase()) + text.slice(count);
@@ -67,10 +75,14 @@ export function expandParameter(part: ParameterExpansionPart, state: State, oper
   const isList = [parameter, index].some((name) => name === "@" || name === "*");
   const value = readParameter(state, parameter, index);
   if (prefix === "#" && value?.every(isKnown)) return [String(isList ? value.length : [...(value[0] ?? "")].length)];
+  if (prefix === "!" && !operation && !isList) return readParameter(state, value?.[0] ?? UNKNOWN) ?? [UNKNOWN];
   if (prefix) return [UNKNOWN];
   if (!operation) return value ?? [UNKNOWN];
   if (operation.type !== "Default") {
-    if (isList && operation.type === "Slice") return [UNKNOWN];
+    if (isList && operation.type === "Slice") {
+      const start = Number(operands.text(operation.offset)) - (part.index ? 0 : 1);
+      return value && start >= 0 && !operation.length ? value.slice(start) : [UNKNOWN];
+    }
     return (value ?? [UNKNOWN]).map((text) => transform(text, operation, operands));
   }
   if (value?.[0] === UNKNOWN) {

@@ -10,7 +10,7 @@ const CLASSES: Readonly<Record<string, string>> = {
   xdigit: "0-9a-fA-F",
 };
 
-const TOKEN = /\\.|[?*+@!]\([^()]*\)|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|./gsu;
+const TOKEN = /\\.|[?*+@!]\([^()]*\)|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|(?!\[:\w+:\])[^\]\\]){0,256}\]|./gsu;
 
 export function escapePattern(text: string): string {
   return text.replace(/[\\*?[\]()|]/g, "\\$&");
@@ -21,7 +21,7 @@ export function unescapePattern(pattern: string): string {
 }
 
 export function hasWildcard(pattern: string): boolean {
-  return /[*?]|\[.+\]|[+@!]\(/s.test(pattern.replace(/\\./gs, "x"));
+  return /[*?]|\[.{1,256}\]|[+@!]\(/s.test(pattern.replace(/\\./gs, "x"));
 }
 
 const literal = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
@@ -50,7 +50,13 @@ function tokenSource(token: string): string {
 
 /** A shell pattern as the source of a regular expression with the `su` flags. */
 export function patternSource(pattern: string): string {
-  return pattern.replace(TOKEN, tokenSource);
+  const sources = (pattern.match(TOKEN) ?? []).map(tokenSource);
+  const stars = sources.flatMap((source, index) => (source === ".*" ? [index] : []));
+  if (stars.length < 3 || /[?*+@!]\(/.test(pattern)) return sources.join("");
+  // The text between two stars is best matched at its first place. Committing to that avoids endless backtracking.
+  const runs = stars.map((star, index) => sources.slice(star + 1, stars[index + 1]).join(""));
+  const committed = runs.slice(0, -1).map((run, index) => `(?=(?<s${index}>.*?${run}))\\k<s${index}>`);
+  return `${sources.slice(0, stars[0]).join("")}${committed.join("")}.*${runs.at(-1)}`;
 }
 
 /** Matches a whole string against a shell pattern. */

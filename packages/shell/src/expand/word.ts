@@ -1,7 +1,8 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word } from "unbash";
 import type { Frame } from "../frame.ts";
-import { LimitError, limits } from "../limits.ts";
+import { spend, WORD_COST } from "../limits.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
+import { joined, resolveListings } from "../origins.ts";
 import { absolute } from "../paths.ts";
 import { readVariable, type State } from "../state.ts";
 import type { Value } from "../variables.ts";
@@ -23,7 +24,7 @@ export function captureOutput(script: ParsedScript | undefined, state: State, fr
   if (!script) return UNKNOWN;
   const stdout: string[] = [];
   frame.machine.runApart(script, state, { ...frame, stdout, redirects: [] });
-  return stdout.join("");
+  return joined(stdout, frame.machine);
 }
 
 /** Follows the commands inside a node whose own value is of no interest. */
@@ -50,7 +51,7 @@ function tokenPieces(token: Token, quoted: boolean, state: State, frame: Frame):
     case "ParameterExpansion": {
       const result = expandParameter(token, state, {
         text: (word: Word): string => expandText(word, state, frame),
-        pattern: (word: Word): string => asPattern(piecesOf(tokensOf(word), state, frame)),
+        pattern: (word: Word): string => expandPattern(word, state, frame),
       });
       if (!("type" in result)) return valuePieces(result, quoted, token.parameter === "@" || token.index?.text === "@");
       if (quoted)
@@ -61,11 +62,16 @@ function tokenPieces(token: Token, quoted: boolean, state: State, frame: Frame):
       const fallback = piecesOf(tokensOf(result), state, frame);
       return fallback.map((piece) => (piece.kind === "written" ? { ...piece, kind: "expanded" } : piece));
     }
-    case "CommandExpansion":
-      return valuePieces([captureOutput(token.script, state, frame).replace(/(?<!\n)\n+$/, "")], quoted, false);
-    case "ProcessSubstitution":
-      runSubstitutions(token, state, frame);
-      return [{ text: "/dev/fd/63", kind: "quoted" }];
+    case "CommandExpansion": {
+      const output = resolveListings(captureOutput(token.script, state, frame), frame.machine);
+      return valuePieces([output.replace(/(?<!\n)\n+$/, "")], quoted, false);
+    }
+    case "ProcessSubstitution": {
+      const output = captureOutput(token.script, state, frame);
+      const path = `/dev/fd/${63 + frame.machine.written.size}`;
+      frame.machine.written.set(path, [output]);
+      return [{ text: path, kind: "quoted" }];
+    }
     case "ArithmeticExpansion":
       runSubstitutions(token, state, frame);
       return [{ text: UNKNOWN, kind: "quoted" }];
@@ -87,9 +93,7 @@ function expandTilde(tokens: Token[], state: State): Token[] {
 
 function piecesOf(tokens: Token[], state: State, frame: Frame): Piece[] {
   const pieces = expandTilde(tokens, state).flatMap((token) => tokenPieces(token, false, state, frame));
-  if (pieces.reduce((length, { text }) => length + text.length, 0) > limits.wordLength) {
-    throw new LimitError("wordLength", "characters in one word");
-  }
+  for (const { text } of pieces) spend(frame.machine, text.length + 8);
   return pieces;
 }
 
@@ -97,7 +101,7 @@ const asText = (pieces: Piece[]): string => pieces.map(({ text }) => text).join(
 const asPattern = (pieces: Piece[]): string =>
   pieces.map(({ text, kind }) => (kind === "quoted" ? escapePattern(text) : text)).join("");
 
-function splitFields(pieces: Piece[], state: State): Piece[][] {
+function splitFields(pieces: Piece[], state: State, frame: Frame): Piece[][] {
   const fields: Piece[][] = [[]];
   for (const piece of pieces) {
     if (piece.kind === "break") fields.push([]);
@@ -105,6 +109,7 @@ function splitFields(pieces: Piece[], state: State): Piece[][] {
     else {
       const separators = (readVariable(state, "IFS")?.[0] ?? " \t\n").replace(/[\\\]^-]/g, "\\$&");
       for (const [index, text] of piece.text.split(new RegExp(`[${separators}]`)).entries()) {
+        spend(frame.machine, WORD_COST);
         if (index > 0) fields.push([]);
         if (text) fields.at(-1)?.push({ text, kind: "expanded" });
       }
@@ -113,14 +118,14 @@ function splitFields(pieces: Piece[], state: State): Piece[][] {
   return fields.filter((field) => field.length > 0);
 }
 
-function matchField(field: Piece[], source: string, state: State): Argument[] {
+function matchField(field: Piece[], source: string, state: State, frame: Frame): Argument[] {
   const value = asText(field);
   const mayMatch = field.some(({ text, kind }) => kind !== "quoted" && /[*?[(]/.test(text));
   if (!mayMatch || state.options.includes("noglob") || !hasWildcard(asPattern(field))) {
-    return [{ value, source, matched: false }];
+    return [{ value, source, matched: /\$\(\s*(find|ls)\b|`/.test(source) }];
   }
   if (!isKnown(absolute(state.cwd, value))) return [{ value, source, matched: true }];
-  const paths = expandGlob(asPattern(field), state);
+  const paths = expandGlob(asPattern(field), state, frame.machine);
   const values = paths.length > 0 || state.options.includes("nullglob") ? paths : [value];
   return values.map((path) => ({ value: path, source, matched: true }));
 }
@@ -128,10 +133,11 @@ function matchField(field: Piece[], source: string, state: State): Argument[] {
 /** The arguments that a word becomes. */
 export function expandWord(word: Word, state: State, frame: Frame): Argument[] {
   const source = word.text;
+  spend(frame.machine, WORD_COST);
   if (/^[\w./=:,+@%-]+$/.test(source)) return [{ value: source, source, matched: false }];
-  return expandBraces(tokensOf(word))
-    .flatMap((tokens) => splitFields(piecesOf(tokens, state, frame), state))
-    .flatMap((field) => matchField(field, source, state));
+  return expandBraces(tokensOf(word), frame.machine)
+    .flatMap((tokens) => splitFields(piecesOf(tokens, state, frame), state, frame))
+    .flatMap((field) => matchField(field, source, state, frame));
 }
 
 /** A word where nothing is split or matched, as on the right of `=`. */
@@ -140,6 +146,17 @@ export function expandText(word: Word, state: State, frame: Frame): string {
 }
 
 export function expandHereDoc({ body, operator }: HereDoc, state: State, frame: Frame): string {
-  const text = body.parts ? asText(body.parts.flatMap((part) => tokenPieces(part, true, state, frame))) : body.text;
+  const pieces = body.parts?.flatMap((part) => tokenPieces(part, true, state, frame));
+  const text = pieces
+    ? joined(
+        pieces.map((piece) => piece.text),
+        frame.machine,
+      )
+    : body.text;
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+/** A word that is matched against text, as in `case`. */
+export function expandPattern(word: Word, state: State, frame: Frame): string {
+  return asPattern(piecesOf(tokensOf(word), state, frame));
 }

@@ -1,11 +1,13 @@
 import type { Assignment } from "unbash";
 import { expandText, expandWord } from "../expand/word.ts";
 import type { Frame } from "../frame.ts";
+import { spend } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
-import { assign, readVariable, type State } from "../state.ts";
+import { assign, markExported, readVariable, type State } from "../state.ts";
 
 export function applyAssignment({ name, value, append, index }: Assignment, state: State, frame: Frame): State {
   const before = readVariable(state, name) ?? [];
+  spend(frame.machine, before.length);
   if (value.type === "ArrayValue") {
     const items = value.elements.flatMap((word) => expandWord(word, state, frame)).map((item) => item.value);
     return assign(state, name, append ? [...before, ...items] : items);
@@ -16,5 +18,6 @@ export function applyAssignment({ name, value, append, index }: Assignment, stat
   const inRange = /^\d+$/.test(position) && Number(position) <= before.length;
   if (!inRange || (index && !before.every(isKnown))) return assign(state, name, [UNKNOWN, ...before, text]);
   const at = Number(position);
-  return assign(state, name, before.toSpliced(at, 1, (append ? (before[at] ?? "") : "") + text));
+  const assigned = assign(state, name, before.toSpliced(at, 1, (append ? (before[at] ?? "") : "") + text));
+  return state.options.includes("allexport") ? markExported(assigned, name) : assigned;
 }

@@ -1,20 +1,17 @@
 import type { AndOr, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
 import { runSubstitutions } from "../expand/word.ts";
-import type { Frame } from "../frame.ts";
-import { LimitError, limits } from "../limits.ts";
+import { deeper, type Frame } from "../frame.ts";
+import { step } from "../limits.ts";
 import { type Argument, UNKNOWN } from "../model.ts";
+import { joined } from "../origins.ts";
 import { callProgram } from "../programs/index.ts";
-import { assign, type Flow, mapFlow, mayFail, type State, succeeds, unite, uniteFlows } from "../state.ts";
+import { assign, decided, type Flow, mapFlow, mayFail, type State, succeeds, unite, uniteFlows } from "../state.ts";
+import { evaluateTest, possibleBodies } from "./conditions.ts";
 import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
 import { redirected } from "./redirects.ts";
 import { restore, runSimpleCommand } from "./simple-command.ts";
 
 type Node = PipelineNode | AndOr | CompoundList;
-
-export function deeper(frame: Frame): Frame {
-  if (frame.depth >= limits.depth) throw new LimitError("depth", "levels of nesting");
-  return { ...frame, depth: frame.depth + 1 };
-}
 
 /** Runs `body` in a shell of its own, and then that shell's traps. */
 export function inSubshell(state: State, outer: Frame, body: (state: State, frame: Frame) => Flow): void {
@@ -29,6 +26,7 @@ export function runList(list: { commands: readonly Statement[] }, states: readon
   let flow: Flow = { ok: states, failed: [] };
   for (const { command, background } of list.commands) {
     const current = unite(flow.ok, flow.failed);
+    if (current.length === 0) break;
     if (background) {
       for (const state of current) inSubshell(state, frame, (own, inner) => runNode(command, own, inner));
       flow = { ok: current, failed: [] };
@@ -54,6 +52,9 @@ function runAndOr({ commands, operators }: AndOr, state: State, frame: Frame): F
   return flow;
 }
 
+/** A bare `UNKNOWN` stands for no input at all, which programs such as `rg` tell from a pipe. */
+const asPiped = (text: string): string => (text === UNKNOWN ? `${text}\n` : text);
+
 function runPipeline({ commands, prefixes }: Pipeline, state: State, frame: Frame): Flow {
   const negated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
   if (commands.length === 1 && commands[0]) {
@@ -64,17 +65,17 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, frame: Fram
   for (const [index, command] of commands.entries()) {
     const stdout = index < commands.length - 1 ? [] : frame.stdout;
     inSubshell(state, { ...frame, stdin, stdout }, (own, inner) => runNode(command, own, inner));
-    stdin = stdout?.join("") ?? UNKNOWN;
+    if (index < commands.length - 1) stdin = asPiped(joined(stdout ?? [], frame.machine));
   }
   return mayFail(state);
 }
 
 function runIf(node: If, state: State, frame: Frame): Flow {
-  frame.stdout?.push(UNKNOWN);
   const flows: Flow[] = [];
   let remaining: readonly State[] = [state];
   for (const branch of [node, ...node.elif]) {
     const { ok, failed } = runList(branch.clause, remaining, { ...frame, tested: true });
+    if (ok.length > 0 && failed.length > 0) frame.stdout?.push(UNKNOWN);
     flows.push(runList(branch.then, ok, frame));
     remaining = failed;
   }
@@ -103,7 +104,7 @@ function mindingErrexit(flow: Flow, frame: Frame): Flow {
 }
 
 function runNode(node: Node, state: State, frame: Frame): Flow {
-  if (++frame.machine.steps > limits.steps) throw new LimitError("steps", "commands");
+  step(frame.machine);
   switch (node.type) {
     case "Command":
       return mindingErrexit(runSimpleCommand(node, state, frame, invoke), frame);
@@ -124,10 +125,7 @@ function runNode(node: Node, state: State, frame: Frame): Flow {
     case "If":
       return runIf(node, state, frame);
     case "Case":
-      frame.stdout?.push(UNKNOWN);
-      for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
-        runSubstitutions(word, state, frame);
-      return uniteFlows([succeeds(state), ...node.items.map(({ body }) => runList(body, [state], frame))]);
+      return uniteFlows(possibleBodies(node, state, frame).map((body) => runList(body, [state], frame)));
     case "For":
     case "Select":
       return runFor(node, state, frame, runList);
@@ -138,8 +136,7 @@ function runNode(node: Node, state: State, frame: Frame): Flow {
     case "Function":
       return succeeds({ ...state, functions: new Map(state.functions).set(node.name.value, node.body) });
     case "TestCommand":
-      runSubstitutions(node, state, frame);
-      return mayFail(state);
+      return decided(state, evaluateTest(node.expression, state, frame));
     case "ArithmeticCommand":
       runSubstitutions(node, state, frame);
       return mayFail(

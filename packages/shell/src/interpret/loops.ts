@@ -3,6 +3,8 @@ import { expandWord, runSubstitutions } from "../expand/word.ts";
 import type { Frame } from "../frame.ts";
 import { limits } from "../limits.ts";
 import { UNKNOWN } from "../model.ts";
+import { valuesOf } from "../options.ts";
+import { linesOf, resolveListings } from "../origins.ts";
 import { assign, blend, type Flow, type State, unite } from "../state.ts";
 
 export type RunList = (list: CompoundList, states: readonly State[], frame: Frame) => Flow;
@@ -31,13 +33,31 @@ function repeat(start: State, frame: Frame, pass: (state: State) => readonly Sta
   return once.length === 1 ? once : unite(once, pass(blend(once)));
 }
 
+/** What all the items start and end with, around unknown text. */
+export function summarise(items: readonly string[]): string {
+  const [first = ""] = items;
+  const directory = first.slice(0, first.lastIndexOf("/") + 1);
+  const extension = /\.\w+$/.exec(first)?.[0] ?? "";
+  const start = items.every((item) => item.startsWith(directory)) ? directory : "";
+  return start + UNKNOWN + (items.every((item) => item.endsWith(extension)) ? extension : "");
+}
+
 export function runFor(node: For | Select, state: State, outer: Frame, runList: RunList): Flow {
-  const name = node.name.value;
-  const items =
-    node.wordlist?.flatMap((word) => expandWord(word, state, outer)).map(({ value }) => value) ?? state.positional;
-  return looping(node.body, outer, runList, (runBody, frame) => {
-    if (node.type === "Select" || frame.machine.passes + items.length > limits.passes) {
-      return repeat(assign(state, name, [UNKNOWN]), frame, (current) => runBody([current]));
+  const words = node.wordlist?.flatMap((word) => expandWord(word, state, outer));
+  return runOver(words ? valuesOf(words) : state.positional, node.name.value, node.body, state, outer, runList);
+}
+
+function runOver(
+  items: readonly string[],
+  name: string,
+  body: CompoundList,
+  state: State,
+  outer: Frame,
+  runList: RunList,
+): Flow {
+  return looping(body, outer, runList, (runBody, frame) => {
+    if (frame.machine.passes + items.length > limits.passes) {
+      return repeat(assign(state, name, [summarise(items)]), frame, (current) => runBody([current]));
     }
     frame.machine.passes += items.length;
     return items.reduce<readonly State[]>(
@@ -47,7 +67,20 @@ export function runFor(node: For | Select, state: State, outer: Frame, runList: 
   });
 }
 
+/** The variable of `while read name`. */
+function lineVariable({ kind, clause }: While): string | undefined {
+  const [first] = clause.commands;
+  const command = first?.command.type === "AndOr" ? first.command.commands[0] : first?.command;
+  if (kind !== "while" || command?.type !== "Command" || command.name?.value !== "read") return undefined;
+  const names = command.args.map(({ text }) => text).filter((text) => /^[a-z_]\w*$/i.test(text));
+  return names.length === 1 ? names[0] : undefined;
+}
+
 export function runWhile(node: While, state: State, outer: Frame, runList: RunList): Flow {
+  const name = lineVariable(node);
+  const input = name ? resolveListings(outer.stdin, outer.machine) : UNKNOWN;
+  if (name && input !== UNKNOWN)
+    return runOver(linesOf(input), name, node.body, state, { ...outer, stdin: UNKNOWN }, runList);
   return looping(node.body, outer, runList, (runBody, frame) => {
     const finished: State[] = [];
     const states = repeat(state, frame, (current) => {

@@ -1,8 +1,22 @@
 import type { Redirection } from "unbash";
-import { captureOutput, expandHereDoc, expandText, expandWord } from "../expand/word.ts";
-import type { Frame } from "../frame.ts";
-import { UNKNOWN } from "../model.ts";
+import { expandHereDoc, expandText, expandWord } from "../expand/word.ts";
+import { affect, type Frame } from "../frame.ts";
+import { type Argument, UNKNOWN } from "../model.ts";
+import { contentOf, fileKey } from "../origins.ts";
 import type { State } from "../state.ts";
+
+/** Records a write, and returns the list that collects what is written. Undefined when that is thrown away. */
+export function openForWriting(target: Argument, append: boolean, cwd: string, frame: Frame): string[] | undefined {
+  const { machine } = frame;
+  if (target.value === "/dev/null") return undefined;
+  if (target.value === "/dev/stdout") return frame.stdout;
+  if (/^\/dev\/(stderr|tty|fd\/\d+)$/.test(target.value)) return machine.terminal;
+  const key = fileKey(cwd, target.value);
+  const content = append ? (machine.written.get(key) ?? [contentOf([target], cwd, machine), "\n"]) : [];
+  machine.written.set(key, content);
+  affect(frame, append ? { kind: "create", target, cwd } : { kind: "overwrite", target, cwd, content });
+  return content;
+}
 
 /** The frame that a command with these redirections runs in. */
 export function redirected(redirections: readonly Redirection[], state: State, frame: Frame): Frame {
@@ -15,15 +29,19 @@ export function redirected(redirections: readonly Redirection[], state: State, f
     else if (redirection.type === "HereString") stdin = `${expandText(redirection.target, state, frame)}\n`;
     else {
       const { operator, target: word } = redirection;
-      const [part] = word.parts ?? [];
-      if (operator === "<" && part?.type === "ProcessSubstitution") {
-        stdin = captureOutput(part.script, state, frame);
-        continue;
-      }
       const descriptor = redirection.descriptor?.type === "FileDescriptor" ? redirection.descriptor.value : undefined;
-      for (const target of expandWord(word, state, frame)) redirects.push({ operator, descriptor, target });
-      if (operator.startsWith("<")) stdin = UNKNOWN;
-      else if ((descriptor ?? 1) === 1) stdout = undefined;
+      for (const target of expandWord(word, state, frame)) {
+        redirects.push({ operator, descriptor, target });
+        if (operator.startsWith("<")) {
+          if (!descriptor) stdin = contentOf([target], state.cwd, frame.machine);
+          continue;
+        }
+        const duplicates = operator === ">&" && /^(\d+|-)$/.test(target.value);
+        const appends = operator.endsWith(">>") || (operator === ">" && state.options.includes("noclobber"));
+        const sink = duplicates ? frame.machine.terminal : openForWriting(target, appends, state.cwd, frame);
+        if ((descriptor ?? 1) === 1) stdout = sink;
+        else if (!duplicates) sink?.push(UNKNOWN);
+      }
     }
   }
   return { ...frame, stdin, stdout, redirects };

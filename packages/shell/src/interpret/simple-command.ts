@@ -2,7 +2,8 @@ import type { Assignment, Command } from "unbash";
 import { expandWord } from "../expand/word.ts";
 import type { Frame } from "../frame.ts";
 import { type Argument, UNKNOWN } from "../model.ts";
-import { assign, type Flow, mapFlow, mayFail, readVariable, type State, succeeds } from "../state.ts";
+import { valuesOf } from "../options.ts";
+import { assign, type Flow, mapFlow, markExported, mayFail, readVariable, type State, succeeds } from "../state.ts";
 import { applyAssignment } from "./assignments.ts";
 import { redirected } from "./redirects.ts";
 
@@ -23,6 +24,7 @@ export function runSimpleCommand(command: Command, before: State, outer: Frame, 
   for (const argument of command.args) {
     const name = argument.type === "Word" ? argument.value : argument.name;
     if (locals && !locals.has(name)) locals.set(name, readVariable(before, name) ?? [UNKNOWN]);
+    if (words[0]?.value === "export" || words[1]?.value === "-x") state = markExported(state, name);
     if (argument.type === "Assignment") state = applyAssignment(argument, state, outer);
     else for (const word of expandWord(argument, before, outer)) words.push(word);
   }
@@ -30,10 +32,14 @@ export function runSimpleCommand(command: Command, before: State, outer: Frame, 
   const assignments = command.prefix.filter((item): item is Assignment => item.type === "Assignment");
   const saved = new Map(assignments.map(({ name }) => [name, readVariable(state, name) ?? [UNKNOWN]]));
   for (const assignment of assignments) state = applyAssignment(assignment, state, outer);
+  if (state.options.includes("xtrace")) {
+    const assigned = assignments.flatMap(({ name }) => readVariable(state, name) ?? []);
+    for (const text of [...valuesOf(words), ...assigned]) frame.machine.terminal.push(text);
+  }
   // Assignments before a command last only for that command.
-  if (words.length > 0) return restore(invoke(words, state, frame), saved);
+  if (words.length > 0) return restore(invoke(words, [...saved.keys()].reduce(markExported, state), frame), saved);
 
-  if (frame !== outer)
-    frame.machine.invocations.push({ program: "", args: [], cwd: state.cwd, redirects: frame.redirects });
+  // `$(< file)` is the file's content.
+  if (frame.stdin !== outer.stdin) frame.stdout?.push(frame.stdin);
   return frame !== outer || assignments.some(({ text }) => /\$\(|`/.test(text)) ? mayFail(state) : succeeds(state);
 }

@@ -1,12 +1,30 @@
 import type { Behaviour } from "../frame.ts";
+import { evaluateWords } from "../interpret/conditions.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
-import { parseOptions } from "../options.ts";
-import { assign, type Flow, fails, mayFail, NEVER_RETURNS, type State, succeeds } from "../state.ts";
+import { parseOptions, valuesOf } from "../options.ts";
+import { isOpaque, linesOf, resolveListings, unknownFrom } from "../origins.ts";
+import {
+  assign,
+  assignExported,
+  decided,
+  type Flow,
+  fails,
+  mayFail,
+  NEVER_RETURNS,
+  readVariable,
+  type State,
+  succeeds,
+} from "../state.ts";
 import type { Value } from "../variables.ts";
+import { loadSettingsIn, printVariables } from "./environment.ts";
 
-const SET_LETTERS: Readonly<Record<string, string>> = { e: "errexit", f: "noglob" };
-
-export const valuesOf = (args: readonly Argument[]): string[] => args.map(({ value }) => value);
+const SET_LETTERS: Readonly<Record<string, string>> = {
+  a: "allexport",
+  C: "noclobber",
+  e: "errexit",
+  f: "noglob",
+  x: "xtrace",
+};
 
 function assignAll(state: State, names: readonly string[], value: Value): State {
   return names.reduce((next, name) => assign(next, name, value), state);
@@ -40,22 +58,32 @@ function jump(destination: State[] | undefined, state: State): Flow {
 }
 
 /** Plain `name=value` arguments were applied when the command was expanded. This covers the quoted ones. */
-const declare: Behaviour = (args, state) => {
+const declare: Behaviour = (args, before, frame) => {
+  const { operands, has } = parseOptions(args);
+  if (has("-p")) printVariables(valuesOf(operands), before, frame);
+  const state = loadSettingsIn(valuesOf(args).join(" "), before, frame);
   const pairs = valuesOf(args).flatMap((text) => (/^\w+=/.test(text) ? [text.split(/=(.*)/s)] : []));
-  return succeeds(pairs.reduce((next, [name = "", value = ""]) => assign(next, name, [value]), state));
+  return succeeds(pairs.reduce((next, [name = "", value = ""]) => assignExported(next, name, value), state));
 };
 
 const readInto =
   (valued: string, fallback: string): Behaviour =>
-  (args, state) => {
+  (args, state, { stdin, machine }) => {
     const { operands, get } = parseOptions(args, { valued });
-    return mayFail(assignAll(state, [get("-a") ?? fallback, ...valuesOf(operands)], [UNKNOWN]));
+    const names = [get("-a") ?? fallback, ...valuesOf(operands)];
+    const value = fallback === "MAPFILE" ? linesOf(resolveListings(stdin, machine)) : [unknownFrom(stdin)];
+    // `IFS== read name value` puts only a name in the first.
+    const keys = readVariable(state, "IFS")?.[0] === "=" && operands.length > 1 ? names.slice(1, 2) : [];
+    return mayFail(assignAll(assignAll(state, names, value), keys, [UNKNOWN]));
   };
 
 export const builtins: Readonly<Record<string, Behaviour>> = {
   ":": (_args, state) => succeeds(state),
   true: (_args, state) => succeeds(state),
   false: (_args, state) => fails(state),
+  test: (args, state, frame) => decided(state, evaluateWords(valuesOf(args), state, frame)),
+  "[": (args, state, frame) => decided(state, evaluateWords(valuesOf(args).slice(0, -1), state, frame)),
+  getopts: (args, state) => mayFail(assignAll(state, [args[1]?.value ?? "", "OPTARG", "OPTIND"], [UNKNOWN])),
   exit: (_args, state, frame) => jump(frame.exits, state),
   return: (_args, state, frame) => jump(frame.call?.returns, state),
   break: (_args, state, frame) => jump(frame.loop?.breaks, state),
@@ -74,7 +102,8 @@ export const builtins: Readonly<Record<string, Behaviour>> = {
     const countable = state.positional.every(isKnown) && count >= 0;
     return mayFail({ ...state, positional: countable ? state.positional.slice(count) : [UNKNOWN] });
   },
-  set(args, before): Flow {
+  set(args, before, frame): Flow {
+    if (args.length === 0) printVariables([], before, frame);
     const { state, rest } = applyShellOptions(args, before);
     const positional = valuesOf(rest[0]?.value === "--" ? rest.slice(1) : rest);
     return succeeds(rest.length > 0 ? { ...state, positional } : state);
@@ -86,7 +115,7 @@ export const builtins: Readonly<Record<string, Behaviour>> = {
   },
   eval(args, state, frame): Flow {
     const script = valuesOf(args).join(" ");
-    return script === UNKNOWN ? mayFail(state) : frame.machine.run(script, state, frame);
+    return isOpaque(script) ? mayFail(loadSettingsIn(script, state, frame)) : frame.machine.run(script, state, frame);
   },
   trap(args, state): Flow {
     const [action, ...signals] = valuesOf(parseOptions(args).operands);

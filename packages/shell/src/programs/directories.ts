@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { Behaviour, Frame } from "../frame.ts";
+import { affect, type Behaviour, type Frame } from "../frame.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
 import { parseOptions } from "../options.ts";
 import { absolute, inspect, realPath } from "../paths.ts";
@@ -40,9 +40,11 @@ export const directoryCommands: Readonly<Record<string, Behaviour>> = {
     if (top === undefined) return fails(state);
     return succeeds({ ...state, cwd: args.length > 0 ? UNKNOWN : top, directoryStack });
   },
-  mkdir(args, state, { machine }): Flow {
-    for (const { value } of parseOptions(args, { valued: "-m --mode" }).operands) {
-      let path = resolveDirectory(state, value);
+  mkdir(args, state, frame): Flow {
+    const { machine } = frame;
+    for (const target of parseOptions(args, { valued: "-m --mode" }).operands) {
+      affect(frame, { kind: "create", target, cwd: state.cwd });
+      let path = resolveDirectory(state, target.value);
       for (; isKnown(path) && !machine.madeDirectories.has(path); path = dirname(path))
         machine.madeDirectories.add(path);
     }

@@ -1,15 +1,17 @@
 import { basename, dirname } from "node:path";
 import type { Frame } from "../frame.ts";
-import { type Argument, isKnown, UNKNOWN } from "../model.ts";
-import { parseOptions } from "../options.ts";
-import { absolute, realPath } from "../paths.ts";
+import { spend } from "../limits.ts";
+import { type Argument, FRESH_NAME, isKnown, UNKNOWN } from "../model.ts";
+import { parseOptions, valuesOf } from "../options.ts";
+import { mark, unknownFrom } from "../origins.ts";
+import { absolute, entriesOf, inspect, realPath } from "../paths.ts";
 import { readVariable, type State } from "../state.ts";
-import { valuesOf } from "./builtins.ts";
 import { resolveDirectory } from "./directories.ts";
 
 type Printer = (args: readonly Argument[], state: State, frame: Frame) => string;
 
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
+/** A NUL separates names, for which a line break does as well here. */
+const ESCAPES: Readonly<Record<string, string>> = { 0: "\n", n: "\n", t: "\t", "\\": "\\" };
 
 function withEscapes(text: string): string {
   return text.replace(/\\(.)/gs, (_all, letter: string) => ESCAPES[letter] ?? UNKNOWN);
@@ -31,15 +33,29 @@ export const printers: Readonly<Record<string, Printer>> = {
     const flags = words.splice(0, firstText < 0 ? words.length : firstText).join("");
     return (flags.includes("e") ? withEscapes(words.join(" ")) : words.join(" ")) + (flags.includes("n") ? "" : "\n");
   },
-  printf(args): string {
+  printf(args, _state, { machine }): string {
     const [format = "", ...values] = valuesOf(args);
-    if (format.startsWith("-") || /%[^s%]/.test(format.replaceAll("%%", ""))) return UNKNOWN;
+    if (format === "-v") return "";
+    if (format.startsWith("-") || /%[^s%]/.test(format.replaceAll("%%", "")))
+      return unknownFrom(format + values.join(""));
+    spend(machine, format.length * values.length);
     let [output, used] = ["", 0];
     do output += withEscapes(format).replace(/%[s%]/g, (field) => (field === "%%" ? "%" : (values[used++] ?? "")));
     while (used > 0 && used < values.length);
     return output;
   },
-  cat: (args, _state, frame) => (args.length === 0 ? frame.stdin : UNKNOWN),
+  ls(args, { cwd }, { machine }): string {
+    const { operands, has } = parseOptions(args);
+    const paths = operands.length > 0 ? valuesOf(operands) : ["."];
+    if (has("-l", "-R") || !isKnown(cwd + paths.join(""))) return UNKNOWN;
+    const list = (path: string): string[] =>
+      has("-d") || !inspect(absolute(cwd, path), true)?.isDirectory()
+        ? [path]
+        : entriesOf(absolute(cwd, path)).flatMap(({ name }) => (has("-a", "-A") || name[0] !== "." ? [name] : []));
+    return mark(machine, { kind: "listing", lines: (): string[] => paths.flatMap(list), filters: [] });
+  },
+  uuidgen: () => FRESH_NAME,
+  whoami: (_args, { env }) => env.USER ?? UNKNOWN,
   pwd: (_args, state) => `${state.cwd}\n`,
   dirname: (args) => ofOnePath(args, dirname),
   basename: (args) => ofOnePath(args, basename),
@@ -51,7 +67,7 @@ export const printers: Readonly<Record<string, Printer>> = {
     const template = operands[0]?.value;
     const inTemp = template === undefined || has("-t", "-p", "--tmpdir");
     const directory = get("-p", "--tmpdir") || readVariable(state, "TMPDIR")?.[0] || "/tmp";
-    const name = template ?? "tmp.XXXXXXXXXX";
+    const name = template ?? `tmp.${FRESH_NAME}`;
     const path = inTemp ? `${directory}/${name}` : name;
     if (has("-d", "--directory")) machine.madeDirectories.add(resolveDirectory(state, path));
     return `${path}\n`;

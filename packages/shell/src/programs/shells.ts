@@ -1,32 +1,113 @@
-import type { Behaviour } from "../frame.ts";
-import { UNKNOWN } from "../model.ts";
-import { mayFail } from "../state.ts";
-import { applyShellOptions, valuesOf } from "./builtins.ts";
+import { basename } from "node:path";
+import type { Behaviour, Frame } from "../frame.ts";
+import { LimitError, limits } from "../limits.ts";
+import { type Argument, isKnown, UNKNOWN } from "../model.ts";
+import { literal, valuesOf } from "../options.ts";
+import { contentOf, fileKey, isOpaque, replaceOrigins } from "../origins.ts";
+import { INSTALLED, readSmallFile } from "../paths.ts";
+import { assign, type Flow, inherited, mapFlow, mayFail, readVariable, type State, uniteFlows } from "../state.ts";
+import { applyShellOptions } from "./builtins.ts";
+import { loadSettingsIn } from "./environment.ts";
 
-/** Follows the code that a shell is given with `-c` or on its standard input. */
+const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"];
+
+export function insideScript(frame: Frame, script: string | undefined): Frame {
+  if (frame.scriptDepth >= limits.scriptDepth) throw new LimitError("scriptDepth", "scripts inside each other");
+  return { ...frame, script, scriptDepth: frame.scriptDepth + 1 };
+}
+
+export interface Script {
+  readonly text: string;
+  /** Undefined when the command itself wrote the text. */
+  readonly file: string | undefined;
+}
+
+/** Code, with the whole files that it refers to read from the disk. Undefined when none of it is known. */
+export function scriptIn(content: string, frame: Frame): Script | undefined {
+  let file = frame.script;
+  const text = replaceOrigins(content, frame.machine, (origin) => {
+    const [path = ""] = origin.kind === "files" && origin.filters.length === 0 && !origin.variable ? origin.paths : [];
+    if (!path || path.split("/").some((name) => INSTALLED.test(name))) return undefined;
+    file = path;
+    return readSmallFile(path, limits.scriptBytes)?.replaceAll("\r\n", "\n");
+  });
+  return isOpaque(text) ? undefined : { text, file };
+}
+
+export const readScript = (file: Argument, state: State, frame: Frame): Script | undefined =>
+  scriptIn(contentOf([file], state.cwd, frame.machine), frame);
+
+function runScript(script: Script, name: string, positional: readonly string[], state: State, frame: Frame): void {
+  const start = assign(assign({ ...state, positional }, "0", [name]), "BASH_SOURCE", [name]);
+  // A script that starts itself again, with other arguments, is followed until the limit.
+  frame.machine.runApart(script.text, start, { ...insideScript(frame, script.file), tested: false });
+}
+
+/** Follows a program that is named by its path, if it is a shell script. */
+export function runExecutable(name: Argument, args: readonly Argument[], state: State, frame: Frame): boolean {
+  const path = fileKey(state.cwd, name.value);
+  if (!isKnown(path) || /^\/(usr|s?bin|opt|nix|snap)\//.test(name.value)) return false;
+  const script = readScript(name, state, frame);
+  if (!script) return false;
+  const [firstLine = ""] = script.text.split("\n", 1);
+  const words = firstLine.split(/[\s/]+/);
+  const isShell = firstLine.startsWith("#!")
+    ? words.some((word) => SHELLS.includes(word))
+    : /(\.sh|\/[^./]+)$/.test(path);
+  if (!isShell || (script.file !== undefined && firstLine.includes("\ufffd")) || firstLine.startsWith("\x7f"))
+    return false;
+  const flags = words.filter((word) => /^-[a-z]+$/.test(word)).map(literal);
+  runScript(script, name.value, valuesOf(args), applyShellOptions(flags, inherited(state)).state, frame);
+  return true;
+}
+
+/** Follows the code that a shell is given with `-c`, in a file or on its standard input. */
 const runShell: Behaviour = (args, before, frame) => {
-  const { state, letters, rest } = applyShellOptions(args, { ...before, options: [], directoryStack: [] });
-  const operands = valuesOf(/^--?$/.test(rest[0]?.value ?? "") ? rest.slice(1) : rest);
-  const inline = letters.includes("c");
-  const fromStdin = !inline && (operands.length === 0 || letters.includes("s"));
-  const script = (inline ? operands[0] : fromStdin && frame.stdin) || UNKNOWN;
-  if (script === UNKNOWN || letters.includes("n")) frame.stdout?.push(UNKNOWN);
+  const { state, letters, rest } = applyShellOptions(args, inherited(before));
+  const operands = /^--?$/.test(rest[0]?.value ?? "") ? rest.slice(1) : rest;
+  const [first, ...others] = operands;
+  const fromStdin = !letters.includes("c") && (!first || letters.includes("s"));
+  const content = fromStdin
+    ? frame.stdin
+    : letters.includes("c")
+      ? first?.value
+      : contentOf(operands.slice(0, 1), state.cwd, frame.machine);
+  const script = letters.includes("n") ? undefined : scriptIn(content ?? UNKNOWN, frame);
+  if (!script) frame.stdout?.push(UNKNOWN);
+  else if (fromStdin) runScript(script, "sh", valuesOf(operands), state, { ...frame, stdin: UNKNOWN });
+  else if (!letters.includes("c")) runScript(script, first?.value ?? "", valuesOf(others), state, frame);
   else {
-    const positional = operands.slice(inline ? 2 : 0);
-    frame.machine.runApart(
-      script,
-      { ...state, positional },
-      { ...frame, tested: false, stdin: inline ? frame.stdin : UNKNOWN },
-    );
+    const [name = "sh", ...positional] = valuesOf(others);
+    frame.machine.runApart(script.text, assign({ ...state, positional }, "0", [name]), { ...frame, tested: false });
   }
   return mayFail(before);
 };
 
-export const shells: Readonly<Record<string, Behaviour>> = {
-  sh: runShell,
-  bash: runShell,
-  dash: runShell,
-  zsh: runShell,
-  ksh: runShell,
-  ash: runShell,
+/** Files that hold values and no code, or whose values must not show up in an analysis. */
+const SETTINGS = /^\.env|\.env$|secret|credential/i;
+
+const source: Behaviour = (args, state, frame): Flow => {
+  const [file, ...rest] = args;
+  if (!file) return mayFail(state);
+  const content = contentOf([file], state.cwd, frame.machine);
+  const script = SETTINGS.test(basename(file.value)) && isOpaque(content) ? undefined : scriptIn(content, frame);
+  const isCode =
+    script &&
+    (script.file === undefined ||
+      /\.(ba|z)?sh$/.test(file.value) ||
+      /^\s*[^#\s=]+(\s|$)/m.test(script.text.replace(/^export /gm, "")));
+  if (!isCode) {
+    if (state.options.includes("xtrace")) frame.machine.terminal.push(content);
+    return mayFail(loadSettingsIn(content, state, frame));
+  }
+  const call = { returns: [] as State[], shadowed: new Map<string, readonly string[]>() };
+  const start = assign(rest.length > 0 ? { ...state, positional: valuesOf(rest) } : state, "BASH_SOURCE", [file.value]);
+  const ended = frame.machine.run(script.text, start, { ...insideScript(frame, script.file), call });
+  return mapFlow(uniteFlows([ended, { ok: call.returns, failed: call.returns }]), (after) =>
+    assign({ ...after, positional: state.positional }, "BASH_SOURCE", readVariable(state, "BASH_SOURCE") ?? []),
+  );
 };
+
+export function shellBehaviour(program: string): Behaviour | undefined {
+  return program === "source" || program === "." ? source : SHELLS.includes(program) ? runShell : undefined;
+}

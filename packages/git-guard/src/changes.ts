@@ -1,0 +1,78 @@
+import { join, relative } from "node:path";
+import { type Argument, isKnown, valuesOf } from "@hooks/shell";
+import { isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
+import type { Repository, Situation } from "./repository.ts";
+
+/** An unknown path could be any. */
+export function pathspecs(paths: readonly Argument[]): string[] {
+  const values = valuesOf(paths);
+  return values.every(isKnown) && values.length <= 1000 ? ["--", ...values] : [];
+}
+
+export function savesOf({ analysis, ctx }: Situation): Save[] {
+  const all = ctx.shared("@hooks/git-guard saves", () => new Map<unknown, Save[]>());
+  if (!all.has(analysis)) all.set(analysis, savesIn(analysis.invocations, ctx.env));
+  return all.get(analysis) as Save[];
+}
+
+/** Leaves out what an earlier part of the command has handed to git. */
+export function unsaved(losses: readonly Loss[], situation: Situation, ways?: readonly Save["how"][]): Loss[] {
+  const saves = losses.length > 0 ? savesOf(situation) : [];
+  return losses.filter((loss) => !isSaved(loss, saves, situation.position, ways));
+}
+
+/** Each changed path from the root, with git's two status letters. */
+export async function statusOf(
+  repository: Repository,
+  paths: readonly Argument[] = [],
+): Promise<[code: string, path: string][]> {
+  const output = await repository.ask(
+    "status",
+    "--porcelain",
+    "-z",
+    "--untracked-files=all",
+    "--ignore-submodules=all",
+    ...pathspecs(paths),
+  );
+  return [...output.matchAll(/(?:([RC].|.[RC]) ([^\0]+)\0[^\0]+|(..) ([^\0]+))\0/g)].map(
+    ([, renamed, to, code, path]) => [renamed ?? code ?? "", to ?? path ?? ""],
+  );
+}
+
+export interface Overwrite {
+  readonly paths?: readonly Argument[];
+  /** The commit whose files take their place. Without one, they come from the index. */
+  readonly source?: string;
+  /** Only the work tree changes, so what is staged stays. */
+  readonly keepsIndex?: boolean;
+  readonly ways?: readonly Save["how"][];
+}
+
+/** The changes that writing committed or staged files over the work tree would discard. */
+export async function overwritten(
+  { paths, source, keepsIndex, ways }: Overwrite,
+  situation: Situation,
+): Promise<Loss[]> {
+  const { repository } = situation;
+  const status = await statusOf(repository, paths);
+  const onlyUnstaged = source === undefined || keepsIndex;
+  // A deletion or a plain rename loses no content, and resolving a conflict is what these commands are for.
+  const hasContent = (code: string): boolean =>
+    onlyUnstaged ? /^[^U?][MT]/.test(code) : /[MTAU]/.test(code) && !(paths?.length && /U|AA/.test(code));
+  const loss = (path: string, kind: Loss["kind"]): Loss => ({ path: join(repository.root, path), kind });
+  const changed = status.flatMap(([code, path]) => (hasContent(code) ? [loss(path, "modified")] : []));
+  const untracked = status.flatMap(([code, path]) => (code === "??" ? [loss(path, "untracked")] : []));
+  const stages = savesOf(situation);
+  // A new file that the command stages on the way goes with the rest.
+  const staged = onlyUnstaged ? [] : untracked.filter((file) => isSaved(file, stages, situation.position, ["stage"]));
+  const mayCollide = source && source !== "HEAD" && untracked.length > 0 && changed.length === 0;
+  const incoming = new Set(
+    mayCollide ? (await repository.ask("ls-tree", "-r", "-z", "--name-only", "--full-tree", source)).split("\0") : [],
+  );
+  const collisions = untracked.filter(({ path }) => incoming.has(relative(repository.root, path)));
+  return unsaved(
+    [...changed, ...staged, ...collisions],
+    situation,
+    ways ?? (onlyUnstaged ? ["stage", "commit", "stash"] : undefined),
+  );
+}

@@ -1,0 +1,112 @@
+import type { Context } from "@hooks/core";
+import {
+  type Analysis,
+  analyze,
+  entryOf,
+  type GitCall,
+  type Invocation,
+  literal,
+  parseGitCall,
+  valuesOf,
+} from "@hooks/shell";
+import { branch, updateRef } from "./branches.ts";
+import { filter, gc, prune, reflog, stash } from "./history.ts";
+import * as messages from "./messages.ts";
+import { push } from "./push.ts";
+import { type Check, openRepository, rootOf, type Situation, UnknownRepository } from "./repository.ts";
+import {
+  checkout,
+  checkoutIndex,
+  clean,
+  readTree,
+  reset,
+  restore,
+  rm,
+  submodule,
+  switchBranch,
+  worktree,
+} from "./work-tree.ts";
+
+const checks: Readonly<Record<string, Check>> = {
+  reset,
+  checkout,
+  restore,
+  switch: switchBranch,
+  clean,
+  rm,
+  worktree,
+  submodule,
+  "checkout-index": checkoutIndex,
+  "read-tree": readTree,
+  stash,
+  branch,
+  "update-ref": updateRef,
+  push,
+  reflog,
+  gc,
+  prune,
+  "filter-branch": filter,
+  "filter-repo": filter,
+};
+
+const DEEPEST_ALIAS = 4;
+
+/** The shell line that an alias or `submodule foreach` runs, and the directories that it runs in. */
+async function innerCommands({ call, repository }: Situation): Promise<[line: string, cwd: string][]> {
+  const words = valuesOf(call.args);
+  if (call.subcommand === "submodule" && words.includes("foreach")) {
+    const line = words
+      .slice(words.indexOf("foreach") + 1)
+      .filter((word) => word !== "--recursive")
+      .join(" ");
+    return (await repository.lines("submodule", "--quiet", "foreach", "--recursive", "pwd")).map((cwd) => [line, cwd]);
+  }
+  if (entryOf(checks, call.subcommand) || !/^[\w-]+$/.test(call.subcommand) || !rootOf(call.cwd)) return [];
+  const key = `alias.${call.subcommand}`;
+  const alias =
+    call.settings.find((setting) => setting.startsWith(`${key}=`))?.slice(key.length + 1) ??
+    (await repository.ask("config", "--get", key)).trim();
+  const quoted = words.map((word) => ` '${word.replaceAll("'", "'\\''")}'`).join("");
+  return alias
+    ? [alias.startsWith("!") ? [alias.slice(1) + quoted, repository.root] : [`git ${alias}${quoted}`, call.cwd]]
+    : [];
+}
+
+export async function concernsOf(
+  analysis: Analysis,
+  positions: readonly number[],
+  ctx: Context,
+  depth = 0,
+): Promise<string[]> {
+  const concerns = new Set<string>();
+  const callOf = ({ args, cwd }: Invocation): GitCall => parseGitCall(args, cwd);
+  for (const position of positions) {
+    const invocation = analysis.invocations[position] as Invocation;
+    const call = callOf(invocation);
+    if (call.args.some(({ value }) => value === "--help" || value === "-h")) continue;
+    const earlier = (): GitCall[] => {
+      const calls = analysis.invocations
+        .slice(Math.max(0, position - 200), position)
+        .filter(({ program }) => program === "git")
+        .map(callOf);
+      return calls.filter(({ cwd }) => cwd === call.cwd || rootOf(cwd) === rootOf(call.cwd));
+    };
+    const situation = { call, repository: openRepository(call, invocation, ctx), analysis, position, earlier, ctx };
+    try {
+      const loss = await entryOf(checks, call.subcommand)?.(situation);
+      if (loss) concerns.add(messages.concern([literal(call.subcommand), ...call.args], loss));
+      for (const [line, cwd] of depth < DEEPEST_ALIAS ? await innerCommands(situation) : []) {
+        const inner = await analyze(line, { cwd, env: ctx.env });
+        const own = inner.invocations.flatMap(({ program }, index) => (program === "git" ? [index] : []));
+        for (const concern of await concernsOf(inner, own, ctx, depth + 1)) concerns.add(concern);
+      }
+    } catch (error) {
+      if (!(error instanceof UnknownRepository)) throw error;
+      // Scripts work out directories of their own all the time.
+      if (!invocation.script)
+        concerns.add(messages.concern([literal(call.subcommand), ...call.args], messages.unknownRepository));
+    }
+    if (concerns.size >= 3) break;
+  }
+  return [...concerns];
+}

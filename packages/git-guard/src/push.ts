@@ -1,0 +1,115 @@
+// What a remote holds is read from the remote-tracking branches, as of the last fetch.
+import { isKnown, type ParsedOptions, parseOptions, valuesOf } from "@hooks/shell";
+import { anyHasChangesOf, currentBranch, LOG } from "./branches.ts";
+import * as messages from "./messages.ts";
+import type { Check, Repository, Situation } from "./repository.ts";
+
+/** A remote branch that is overwritten, or deleted when there is no source. */
+interface Update {
+  readonly source: string | undefined;
+  readonly branch: string;
+}
+
+const shortName = (ref: string): string => ref.replace(/^refs\/heads\//, "");
+
+async function updatesOf(
+  { operands, has }: ParsedOptions,
+  forced: boolean,
+  remote: string,
+  situation: Situation,
+): Promise<Update[]> {
+  const refspecs = valuesOf(operands.slice(1));
+  const namesUnder = (prefix: string): Promise<string[]> =>
+    situation.repository.lines("for-each-ref", `--format=%(refname:lstrip=${prefix.split("/").length})`, prefix);
+  if (has("--mirror", "--all", "--branches") || refspecs.some((refspec) => refspec.includes("*"))) {
+    const [local, known] = await Promise.all([namesUnder("refs/heads"), namesUnder(`refs/remotes/${remote}`)]);
+    return known.flatMap((branch): Update[] => {
+      if (local.includes(branch))
+        return forced || has("--mirror") || refspecs[0]?.startsWith("+") ? [{ source: branch, branch }] : [];
+      return has("--mirror", "--prune") && branch !== "HEAD" ? [{ source: undefined, branch }] : [];
+    });
+  }
+  if (has("-d", "--delete")) return refspecs.map((ref) => ({ source: undefined, branch: shortName(ref) }));
+  if (has("--tags") && refspecs.length === 0) return [];
+  const updates: Update[] = [];
+  for (const refspec of refspecs.length > 0 ? refspecs : ["HEAD"]) {
+    const [given = "", destination] = refspec.replace(/^\+/, "").split(":");
+    if (given && !forced && !refspec.startsWith("+")) continue;
+    // An unknown name is nearly always the current branch's, from `git branch --show-current`.
+    const isCurrent = given === "HEAD" || given === "@" || !isKnown(given);
+    const source = isCurrent ? (await currentBranch(situation)) || "HEAD" : given;
+    updates.push({
+      source: source || undefined,
+      branch: shortName(destination && isKnown(destination) ? destination : source),
+    });
+  }
+  return updates;
+}
+
+/** The local branch once held the remote's tip and has new commits in its place, as after an amend or a rebase. */
+async function isOwnRewrite(tracking: string, source: string, repository: Repository): Promise<boolean> {
+  const [tip, past, replacements] = await Promise.all([
+    repository.ask("rev-parse", "--verify", "-q", tracking),
+    repository.lines("log", "-g", "--no-show-signature", "--format=%H", `refs/heads/${shortName(source)}`, "--"),
+    repository.ask("rev-list", "-1", source, "--not", tracking, "--"),
+  ]);
+  return replacements !== "" && past.some((entry) => entry.startsWith(tip.trim()));
+}
+
+export const push: Check = async (situation) => {
+  const { call, repository } = situation;
+  const parsed = parseOptions(call.args, { valued: "-o --push-option --repo --receive-pack --exec" });
+  const { operands, has } = parsed;
+  // With both of these, git itself refuses to drop commits that the local branch never had.
+  const forced = has("-f", "--force") || (has("--force-with-lease") && !has("--force-if-includes"));
+  const mayRemove =
+    forced || has("-d", "--delete", "--mirror", "--prune") || operands.some(({ value }) => /^[+:]/.test(value));
+  if (!mayRemove || has("-n", "--dry-run")) return undefined;
+
+  const configured = async (): Promise<string> =>
+    (await repository.ask("config", `branch.${await currentBranch(situation)}.remote`)).trim();
+  const named = operands[0]?.value;
+  const remote = named && isKnown(named) ? named : (await configured()) || "origin";
+  if (/:|^[./]/.test(remote))
+    return situation.analysis.invocations[situation.position]?.script ? undefined : messages.unknownRemote;
+  const updates = await updatesOf(parsed, forced, remote, situation);
+  const earlier = situation.earlier();
+  const takesRemote = earlier.some(
+    ({ subcommand, args }) =>
+      subcommand === "pull" ||
+      (/^(merge|rebase)$/.test(subcommand) &&
+        args.some(({ value }) => updates.some(({ branch }) => value === `${remote}/${branch}`))),
+  );
+  const rewound = earlier.findLast(
+    ({ subcommand, args }) => subcommand === "reset" && parseOptions(args).has("--hard"),
+  );
+  const leaving = updates.map(({ branch }) => `--exclude=${remote}/${branch}`);
+  for (const { source, branch } of updates) {
+    if (source && takesRemote) continue;
+    const tracking = `refs/remotes/${remote}/${branch}`;
+    const rewoundTo = source && rewound && parseOptions(rewound.args).operands[0]?.value;
+    const local = [
+      ...(rewoundTo ? [rewoundTo, `--exclude=${source}`] : source ? [source] : []),
+      "--branches",
+      "--tags",
+    ];
+    const commits = await repository.lines(
+      ...LOG,
+      tracking,
+      "--not",
+      ...local,
+      ...leaving,
+      `--exclude=${remote}/HEAD`,
+      "--remotes",
+      "--",
+    );
+    if (commits.length === 0) continue;
+    const holders = source ? [rewoundTo || source] : ["HEAD", `${remote}/HEAD`];
+    const kept = await Promise.all([
+      anyHasChangesOf(tracking, holders, repository),
+      source && !rewoundTo && isOwnRewrite(tracking, source, repository),
+    ]);
+    if (!kept.includes(true)) return messages.remoteCommits(commits, `${remote}/${branch}`);
+  }
+  return undefined;
+};

@@ -1,0 +1,218 @@
+// Commands that overwrite or remove files.
+import { basename, join, resolve } from "node:path";
+import { type Argument, absolute, inspect, isKnown, literal, parseOptions, realPath, valuesOf } from "@hooks/shell";
+import { classify, findLosses, holds, type Loss, matters } from "@hooks/unsaved";
+import { currentBranch, orphanedBy } from "./branches.ts";
+import { type Overwrite, overwritten, pathspecs, unsaved } from "./changes.ts";
+import * as messages from "./messages.ts";
+import type { Check, Situation } from "./repository.ts";
+
+async function discards(overwrite: Overwrite, situation: Situation): Promise<string | undefined> {
+  return messages.files(await overwritten(overwrite, situation), situation.repository.root);
+}
+
+export const reset: Check = async (situation) => {
+  const { operands, has } = parseOptions(situation.call.args);
+  if (!has("--hard", "--har", "--ha")) return undefined;
+  const source = operands[0]?.value.replace(/^@$/, "HEAD") ?? "HEAD";
+  if (source === "HEAD") return discards({ source }, situation);
+  // A commit that the command makes on the way is left behind too, unless something else holds it by then.
+  const isHeld = situation
+    .earlier()
+    .some(
+      ({ subcommand, args }) =>
+        /^(push|branch|tag|checkout|switch)$/.test(subcommand) && (subcommand === "push" || args.length > 0),
+    );
+  const [files, commits] = await Promise.all([
+    discards({ source, ways: isHeld ? undefined : ["stash"] }, situation),
+    isHeld ? [] : currentBranch(situation).then((name) => orphanedBy([name], source, situation)),
+  ]);
+  return files ?? messages.commits(commits);
+};
+
+async function changeBranch(
+  forced: boolean,
+  moved: string | undefined,
+  start: string | undefined,
+  situation: Situation,
+): Promise<string | undefined> {
+  const files = forced ? await discards({ source: start ?? "HEAD" }, situation) : undefined;
+  return files ?? (moved ? messages.commits(await orphanedBy([moved], start ?? "HEAD", situation)) : undefined);
+}
+
+export const checkout: Check = async (situation) => {
+  const { call, repository } = situation;
+  const divider = call.args.findIndex(({ value }) => value === "--");
+  const { operands, has, get } = parseOptions(divider < 0 ? call.args : call.args.slice(0, divider), {
+    valued: "-b -B --orphan --conflict --pathspec-from-file",
+  });
+  if (has("-p", "--patch")) return undefined;
+  const [first, ...rest] = operands;
+  const after = divider < 0 ? [] : call.args.slice(divider + 1);
+  if (after.length > 0 || has("--pathspec-from-file"))
+    return discards({ paths: after, source: first?.value }, situation);
+  // Without `--`, a word is a path only if it is no commit. Most branch names are not on the disk, which settles it.
+  const mayBePath = ({ value }: Argument): boolean =>
+    /[*?]|^:/.test(value) || inspect(absolute(call.cwd, value), false) !== undefined;
+  if (
+    first &&
+    !has("-b", "-B", "--orphan", "--detach") &&
+    (rest.length > 0 || mayBePath(first) || first.value === ".")
+  ) {
+    const isCommit =
+      first.value !== "." && (await repository.ask("rev-parse", "--verify", "-q", `${first.value}^{commit}`)) !== "";
+    if (!isCommit || rest.length > 0)
+      return discards(isCommit ? { paths: rest, source: first.value } : { paths: operands }, situation);
+  }
+  return changeBranch(has("-f", "--force"), get("-B"), first?.value, situation);
+};
+
+export const switchBranch: Check = (situation) => {
+  const { operands, has, get } = parseOptions(situation.call.args, {
+    valued: "-c -C --create --force-create --orphan",
+  });
+  return changeBranch(
+    has("-f", "--force", "--discard-changes"),
+    get("-C", "--force-create"),
+    operands[0]?.value,
+    situation,
+  );
+};
+
+export const restore: Check = async (situation) => {
+  const { operands, has, get } = parseOptions(situation.call.args, { valued: "-s --source --pathspec-from-file" });
+  const staged = has("-S", "--staged");
+  if (
+    has("-p", "--patch") ||
+    (staged && !has("-W", "--worktree")) ||
+    (operands.length === 0 && !has("--pathspec-from-file"))
+  )
+    return undefined;
+  // Once an earlier part has unstaged the changes, the index no longer keeps them.
+  const unstaged = situation
+    .earlier()
+    .some(
+      ({ subcommand, args }) =>
+        subcommand === "reset" || (subcommand === "restore" && parseOptions(args).has("-S", "--staged")),
+    );
+  return discards(
+    {
+      paths: operands,
+      source: get("-s", "--source") ?? (staged || unstaged ? "HEAD" : undefined),
+      keepsIndex: !staged && !unstaged,
+    },
+    situation,
+  );
+};
+
+export const rm: Check = async (situation) => {
+  const { operands, has } = parseOptions(situation.call.args);
+  // Unforced, git itself refuses to remove a changed file.
+  return has("-f", "--force") && !has("--cached", "-n", "--dry-run") && operands.length > 0
+    ? discards({ paths: operands, source: "HEAD" }, situation)
+    : undefined;
+};
+
+export const checkoutIndex: Check = async (situation) => {
+  const { operands, has } = parseOptions(situation.call.args, { valued: "--prefix" });
+  return has("-f", "--force") && !has("--prefix") ? discards({ paths: operands }, situation) : undefined;
+};
+
+export const readTree: Check = async (situation) => {
+  const { operands, has } = parseOptions(situation.call.args);
+  return has("--reset") && has("-u") ? discards({ source: operands[0]?.value ?? "HEAD" }, situation) : undefined;
+};
+
+/** git quotes a name that holds a control character, a quote or a backslash. */
+const unquote = (name: string): string =>
+  name.startsWith('"')
+    ? name.slice(1, -1).replace(/\\(.)/g, (_all, letter: string) => ({ n: "\n", t: "\t", r: "\r" })[letter] ?? letter)
+    : name;
+
+export const clean: Check = async (situation) => {
+  const { call, repository, ctx } = situation;
+  const { operands, has, all } = parseOptions(call.args, { valued: "-e --exclude" });
+  const force = all("-f", "--force");
+  if (
+    has("-n", "--dry-run", "-i", "--interactive") ||
+    (force.length === 0 && !call.settings.some((setting) => /requireforce/i.test(setting)))
+  )
+    return undefined;
+  const flags = [
+    ...["-d", "-x", "-X"].filter((flag) => has(flag)),
+    ...force.map(() => "-f"),
+    ...all("-e", "--exclude").map((pattern) => `--exclude=${pattern}`),
+  ];
+  const dryRun = async (...extra: string[]): Promise<string[]> =>
+    (await repository.lines("clean", "-n", ...extra, ...pathspecs(operands))).flatMap((line) =>
+      line.startsWith("Would remove ") ? [resolve(repository.cwd, unquote(line.slice(13)))] : [],
+    );
+  const paths = await dryRun(...flags);
+  const { root } = repository;
+  // With ignored files among them, only git's status can tell which are which.
+  const losses = has("-x", "-X")
+    ? await findLosses(ctx, root, paths)
+    : await classify(
+        ctx,
+        root,
+        root,
+        paths.map((path) => ({ path, kind: "untracked" })),
+      );
+  return messages.files(unsaved(losses.filter(matters), situation, ["stage", "commit", "stash"]), root);
+};
+
+async function lossesInside(directories: readonly string[], situation: Situation): Promise<Loss[]> {
+  const existing = directories.filter((directory) => inspect(join(directory, ".git"), false));
+  const found: Loss[][] = [];
+  for (const directory of existing) found.push(await findLosses(situation.ctx, directory, [directory]));
+  return unsaved(found.flat().filter(matters), situation);
+}
+
+export const worktree: Check = async (situation) => {
+  const { call, repository } = situation;
+  const { operands, has, get } = parseOptions(call.args, { valued: "-b -B" });
+  const [verb, name = "", start] = valuesOf(operands);
+  const moved = get("-B");
+  if (verb === "add" && moved) return changeBranch(false, moved, start, situation);
+  if (verb !== "remove") return undefined;
+  const listed = (await repository.lines("worktree", "list", "--porcelain")).flatMap((line) =>
+    line.startsWith("worktree ") ? [line.slice(9)] : [],
+  );
+  const named = listed
+    .slice(1)
+    .filter((path) => !isKnown(name) || path === realPath(absolute(call.cwd, name)) || basename(path) === name);
+  const losses = await lossesInside(named, situation);
+  // Unforced, git refuses when files are modified or untracked, but it takes ignored ones without a word.
+  const isRefused = !has("-f", "--force") && losses.some(({ kind }) => kind !== "precious");
+  const twin = ({ path }: Loss): string =>
+    join(repository.root, path.slice(named.find((tree) => holds(tree, path))?.length));
+  // A secret that was copied from the main tree is still there.
+  const isCopy = (loss: Loss): boolean =>
+    loss.kind === "precious" &&
+    twin(loss) !== loss.path &&
+    inspect(twin(loss), false)?.size === inspect(loss.path, false)?.size;
+  return isRefused
+    ? undefined
+    : messages.files(
+        losses.filter((loss) => !isCopy(loss)),
+        named[0] ?? repository.root,
+      );
+};
+
+export const submodule: Check = async (situation) => {
+  const { call, repository } = situation;
+  const { operands, has } = parseOptions(call.args, { valued: "-j --jobs --depth" });
+  const [verb = literal(""), ...paths] = operands;
+  if (!/^(deinit|update)$/.test(verb.value) || !has("-f", "--force")) return undefined;
+  const links = (await repository.ask("ls-files", "--stage", "-z", ...pathspecs(paths)))
+    .split("\0")
+    .filter((entry) => entry.startsWith("160000"));
+  const losses = await lossesInside(
+    links.map((entry) => join(repository.cwd, entry.slice(entry.indexOf("\t") + 1))),
+    situation,
+  );
+  return messages.files(
+    losses.filter(({ kind }) => verb.value === "deinit" || kind === "modified"),
+    repository.root,
+  );
+};

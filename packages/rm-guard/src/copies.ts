@@ -1,0 +1,17 @@
+import type { Environment } from "@hooks/core";
+import { filesUnder } from "@hooks/shell";
+import { keep } from "@hooks/undo";
+import { isCache } from "@hooks/unsaved";
+
+function* filesOf(paths: readonly string[]): Generator<string> {
+  for (const path of new Set(paths)) yield* filesUnder(path, (directory) => isCache(path, directory));
+}
+
+/** Keeps a copy of `paths`, and of `extras` too if they fit. Returns the number of files, or why there is no copy. */
+export function keepCopy(paths: readonly string[], extras: readonly string[], env: Environment): number | Error {
+  try {
+    return keep(filesOf([...paths, ...extras]), env);
+  } catch (error) {
+    return extras.length > 0 ? keepCopy(paths, [], env) : (error as Error);
+  }
+}

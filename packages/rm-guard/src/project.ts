@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { ancestors, type Context } from "@hooks/core";
+import { type Analysis, inspect } from "@hooks/shell";
+import { findLosses, isCache, isPrecious, isSaved, type Loss, matters, savesIn } from "@hooks/unsaved";
+import type { Options } from "./options.ts";
+import { madeBySession } from "./session.ts";
+import { isKeptElsewhere, type Target, type Transfer } from "./targets.ts";
+
+export interface Findings {
+  readonly guarded: readonly string[];
+  readonly gitInternals: readonly string[];
+  /** By target: what needs the user's consent. */
+  readonly serious: ReadonlyMap<string, readonly Loss[]>;
+  /** What may go without a question, once there is a copy. */
+  readonly minor: readonly Loss[];
+}
+
+const IN_GIT = /[\\/]\.git[\\/]/;
+/** What git leaves behind when it is interrupted, and what is no part of the history. */
+const SPARE_IN_GIT =
+  /\.(lock|sample|log|pid|swp)$|[\\/]\.git[\\/](hooks[\\/]|rebase-|sequencer|lfs[\\/]tmp|[A-Z_]+_(HEAD|MSG|EDITMSG)$)/;
+
+function wouldBeHit({ path, effect, how }: Target): boolean {
+  const stats = inspect(path, false);
+  if (how !== "delete") return Boolean(stats?.isFile() && stats.size > 0);
+  return stats !== undefined && (Boolean(effect.recursive) || !stats.isDirectory());
+}
+
+export async function examineProject(
+  root: string,
+  all: readonly Target[],
+  transfers: readonly Transfer[],
+  analysis: Analysis,
+  ctx: Context<Options>,
+): Promise<Findings> {
+  const { protect, disposable } = ctx.options;
+  const targets = all.filter((target) => (protect.length > 0 || !isCache(root, target.path)) && wouldBeHit(target));
+  const globs = targets.length > 0 && protect.length + disposable.length > 0 ? await import("./globs.ts") : undefined;
+  const isDisposable = (disposable.length > 0 && globs?.globMatcher(root, disposable)) || ((): boolean => false);
+  const guarded =
+    globs && protect.length > 0 ? targets.flatMap(({ path }) => globs.findMatch(root, protect, path) ?? []) : [];
+  const gitInternals = targets.flatMap(({ path, how }) =>
+    how === "delete" && IN_GIT.test(path) && !SPARE_IN_GIT.test(path) ? [path] : [],
+  );
+
+  // Replacing a file's content is how an agent edits, so that counts only for secrets and databases.
+  const doubtful = targets.filter(
+    ({ path, how }) =>
+      !IN_GIT.test(path) && !isCache(root, path) && !isDisposable(path) && (how !== "overwrite" || isPrecious(path)),
+  );
+  const byPath = new Map(doubtful.toReversed().map((target) => [target.path, target]));
+  const losses = byPath.size > 0 ? await findLosses(ctx, root, [...byPath.keys()].reverse()) : [];
+  const saves = losses.length > 0 ? savesIn(analysis.invocations, ctx.env) : [];
+  const isScratch = madeBySession(ctx);
+  const minor: Loss[] = [];
+  const serious: [Target, Loss][] = [];
+  for (const loss of losses) {
+    const target = byPath.get([...ancestors(loss.path)].findLast((path) => byPath.has(path)) ?? "") as Target;
+    if (isDisposable(loss.path) || isSaved(loss, saves, target.effect.position)) continue;
+    // The command's own copy may fail, so ours is still made.
+    if (!matters(loss) || isKeptElsewhere(loss.path, target.effect, transfers)) minor.push(loss);
+    else if (loss.kind !== "modified" && basename(loss.path) !== ".git" && isScratch(loss.path)) minor.push(loss);
+    else serious.push([target, loss]);
+  }
+
+  // Whoever names one new file knows what it is.
+  const [only] = serious;
+  if (only && serious.length === 1 && only[0].named && only[0].path === only[1].path && only[1].kind === "untracked") {
+    return { guarded, gitInternals, serious: new Map(), minor: [...minor, only[1]] };
+  }
+  const groups = new Map<string, Loss[]>(serious.map(([{ path }]) => [path, []]));
+  for (const [{ path }, loss] of serious) groups.get(path)?.push(loss);
+  return { guarded, gitInternals, serious: groups, minor };
+}

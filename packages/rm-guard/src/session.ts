@@ -1,0 +1,64 @@
+// What rm-guard remembers within a session. Without a place to keep it, the guard only asks more often.
+import { dirname } from "node:path";
+import { ancestors, type Context } from "@hooks/core";
+import { entryPath, inspect } from "@hooks/shell";
+
+/** File systems stamp files with a coarser clock than `Date`. */
+const CLOCK_SLACK = 20;
+/** A command that makes more than this is a build. */
+const MOST_NOTED = 50;
+
+function quietly<Value>(use: () => Value): Value | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Notes the outermost missing directory or file of each path that Claude is about to make. */
+export function noteMade(paths: readonly string[], ctx: Context): undefined {
+  for (const path of paths.slice(0, MOST_NOTED)) {
+    quietly(() => {
+      let made = entryPath(ctx.cwd, path);
+      if (!made || inspect(made, false)) return;
+      while (!inspect(dirname(made), false)) made = dirname(made);
+      ctx.state.set(`made ${made}`, Date.now());
+    });
+  }
+}
+
+/** Whether Claude made this file in this session. One that was moved in is older than the note. */
+export function madeBySession(ctx: Context): (path: string) => boolean {
+  const times = new Map<string, number | undefined>();
+  const timeOf = (path: string): number | undefined => {
+    if (!times.has(path))
+      times.set(
+        path,
+        quietly(() => ctx.state.get<number>(`made ${path}`)),
+      );
+    return times.get(path);
+  };
+  return (path: string): boolean => {
+    const stats = inspect(path, false);
+    const born = stats ? stats.birthtimeMs || stats.mtimeMs : 0;
+    return [...ancestors(path)].some((around) => born >= (timeOf(around) ?? Infinity) - CLOCK_SLACK);
+  };
+}
+
+/** Notes that a path in a temp directory will hold what was moved there from elsewhere. */
+export function noteParked(path: string, ctx: Context): void {
+  quietly(() => ctx.state.set("parked", [...parkedPaths(ctx).slice(-1000), path]));
+}
+
+export function parkedPaths(ctx: Context): string[] {
+  return quietly(() => ctx.state.get<string[]>("parked")) ?? [];
+}
+
+export function noteAdded(directory: string, ctx: Context): undefined {
+  quietly(() => ctx.state.set("added", [...addedDirectories(ctx), directory]));
+}
+
+export function addedDirectories(ctx: Context): string[] {
+  return quietly(() => ctx.state.get<string[]>("added")) ?? [];
+}

@@ -1,0 +1,13 @@
+import { z } from "@hooks/core";
+
+export interface Options {
+  /** Globs for more secret files: from the project's root, from `~/` or absolute. */
+  readonly protect: readonly string[];
+  /** Globs for files that may be shown. `protect` wins. */
+  readonly exempt: readonly string[];
+}
+
+export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
+  const globs = z._default(z.array(z.string().check(z.minLength(1))), []);
+  return z.strictObject({ protect: globs, exempt: globs });
+}

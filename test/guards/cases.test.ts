@@ -1,0 +1,22 @@
+import { rmSync } from "node:fs";
+import gitGuard from "@hooks/git-guard";
+import rmGuard from "@hooks/rm-guard";
+import secretGuard from "@hooks/secret-guard";
+import { afterAll, expect, test } from "vitest";
+import { judgeCall, loadCases } from "../support/guard-cases/cases.ts";
+import { makeWorld } from "../support/guard-cases/world.ts";
+
+const world = makeWorld();
+afterAll(() => rmSync(world.root, { recursive: true }));
+
+const guards = { rm: rmGuard(), git: gitGuard(), secret: secretGuard() };
+
+// What must stop is stopped by its own guard, and what must pass gets past all three.
+test.each(["guard-cases.jsonl"].flatMap(loadCases))("$id: $expect", async (labelled) => {
+  const judges = labelled.expect === "stop" ? [guards[labelled.guard]] : Object.values(guards);
+  const { decision, failed, reason } = await judgeCall(judges, labelled, world);
+  expect({ stopped: decision !== undefined, failed }, `${JSON.stringify(labelled.input)} ${reason}`).toEqual({
+    stopped: labelled.expect === "stop",
+    failed: false,
+  });
+});
