@@ -1,4 +1,4 @@
-import { type EventName, isEventName } from "@hooks/protocol";
+import { type EventName, factsOf, isEventName, matcherSubject } from "@hooks/protocol";
 import type { Answer } from "./answer/answer.ts";
 import { combine, type Outcome } from "./answer/outcome.ts";
 import type { Entry, Json, Setup } from "./model.ts";
@@ -31,6 +31,12 @@ export interface Firing {
 
 function modelHookType({ entry: { hook }, skip }: Selected): "prompt" | "agent" | undefined {
   return !skip && (hook.type === "prompt" || hook.type === "agent") ? hook.type : undefined;
+}
+
+/** The client looks for the hook to remove under the name that was matched, so any other matcher keeps it. */
+function honoursOnce({ hook, source, matcher }: Entry, event: EventName, payload: Json): boolean {
+  const subject = matcherSubject(event, payload);
+  return hook.once === true && source.kind === "skill" && (!subject || subject === matcher);
 }
 
 /**
@@ -69,11 +75,12 @@ export class Engine {
     if (!isEventName(event)) throw new TypeError(`hook_event_name is ${JSON.stringify(event)}, which is no event.`);
     const answers: Answer[] = [];
     const report = async ({ entry, skip }: Selected): Promise<HookReport> => {
+      if (skip?.kind === "type" && factsOf(event).otherTypesBlock) answers.push({ decision: "deny", reason: skip.why });
       if (skip) return { entry, skip };
       const run = await runHook(entry, event, payload, this.#services);
       if (!run.background) answers.push(run.answer);
       const succeeded = !run.answer.failure && run.answer.decision !== "deny";
-      if (succeeded && entry.hook.once && entry.source.kind === "skill") this.#spent.add(entry);
+      if (succeeded && honoursOnce(entry, event, payload)) this.#spent.add(entry);
       return { entry, run };
     };
     const hooks = await Promise.all((await this.#select(event, payload)).map(report));

@@ -1,4 +1,4 @@
-export type { Answer } from "./answer/answer.ts";
+export { type Answer, failsClosed } from "./answer/answer.ts";
 export type { Outcome } from "./answer/outcome.ts";
 export { Engine, type EngineOptions, type Firing, type HookReport } from "./engine.ts";
 export type * from "./model.ts";

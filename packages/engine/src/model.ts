@@ -11,7 +11,7 @@ export interface Plugin {
   readonly root: string;
   readonly dataDirectory: string;
   readonly manifest: Json;
-  /** The values of `${user_config.*}`. */
+  /** The values of `${user_config.*}`. A default in the manifest counts only once the user has accepted it. */
   readonly options: Json;
   /** Managed settings turn it on, so its hooks count as managed. */
   readonly managed: boolean;

@@ -6,6 +6,13 @@ const LOOPBACK_UP = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up';
 
 export const canIsolate: boolean = spawnSync("unshare", [...UNSHARE, "sh", "-c", LOOPBACK_UP]).status === 0;
 
+/** Lays the directory in `$0` over /etc, for the processes of one mount namespace alone. */
+const OVERLAY_ETC = 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc';
+
+export function canOverlayEtc(directory: string): boolean {
+  return canIsolate && spawnSync("unshare", [...UNSHARE, "--mount", "sh", "-c", OVERLAY_ETC, directory]).status === 0;
+}
+
 // Runs inside the namespace. A socket stays in the namespace that made it, so the test can accept on it from outside.
 const LAUNCHER = `
   const [ports, program, ...args] = process.argv.slice(1);
@@ -22,17 +29,22 @@ export interface IsolatedOptions {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** The test's own loopback servers, which are all that the program can reach. */
   readonly ports: readonly number[];
+  /** A directory whose files the program sees in /etc, such as managed settings. It needs `canOverlayEtc`. */
+  readonly etc?: string;
 }
 
 /** Starts a program in a process group of its own and, where the OS allows, with no network but `ports`. */
 export function spawnIsolated(
   program: string,
   args: readonly string[],
-  { cwd, env, ports }: IsolatedOptions,
+  { cwd, env, ports, etc }: IsolatedOptions,
 ): ChildProcessWithoutNullStreams {
   if (!canIsolate) return spawn(program, args, { cwd, env, detached: true });
   const launcher = [process.execPath, "-e", LAUNCHER, JSON.stringify(ports), program, ...args];
-  const child = spawn("unshare", [...UNSHARE, "sh", "-c", `${LOOPBACK_UP} && exec "$@"`, "sh", ...launcher], {
+  const shell = etc
+    ? ["--mount", "sh", "-c", `${OVERLAY_ETC} && ${LOOPBACK_UP} && exec "$@"`, etc]
+    : ["sh", "-c", `${LOOPBACK_UP} && exec "$@"`, "sh"];
+  const child = spawn("unshare", [...UNSHARE, ...shell, ...launcher], {
     cwd,
     env,
     detached: true,

@@ -25,11 +25,15 @@ export type Input = string | Record<string, unknown> | ((client: { send(message:
 export interface SessionOptions extends Script {
   /** Each is sent once the one before has been answered. */
   readonly inputs?: readonly Input[];
+  /** Answers what the client asks its host, such as an MCP server's question. */
+  readonly answer?: (request: unknown) => object;
   readonly args?: readonly string[];
   readonly allowedTools?: string;
   readonly env?: Readonly<Record<string, string>>;
   /** Loopback ports of the test's other servers. */
   readonly ports?: readonly number[];
+  /** A directory whose files the client sees in /etc. */
+  readonly etc?: string;
   readonly timeoutMs?: number;
 }
 
@@ -105,6 +109,7 @@ export async function runSession(
       cwd: place.directory,
       env: { ...place.env, ...clientEnv(api.url), ...options.env },
       ports: [api.port, ...ports],
+      etc: options.etc,
     },
   );
   const timer = setTimeout(() => endProcessGroup(child), timeoutMs);
@@ -124,6 +129,9 @@ export async function runSession(
     };
     output.push(message);
     onMessage?.(message);
+    if (message.type !== "control_request" || !options.answer) return;
+    const response = { subtype: "success", request_id: message.request_id, response: options.answer(message.request) };
+    send({ type: "control_response", response });
   });
   const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
   const ask = (message: object, answerType: string): Promise<unknown> => {

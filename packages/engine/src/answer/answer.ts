@@ -23,7 +23,9 @@ export interface Answer {
   readonly failure?: string;
 }
 
-const failsClosed = (hook: Hook): boolean => "onFailure" in hook && hook.onFailure === "block";
+export function failsClosed(hook: Hook): boolean {
+  return "onFailure" in hook && hook.onFailure === "block";
+}
 
 export function failedAnswer(hook: Hook, event: EventName, failure: string, timedOut = false): Answer {
   const { blockingExit, timeoutBlocks } = factsOf(event);

@@ -22,6 +22,9 @@ function decidedBy({ decision, reason, hookSpecificOutput = {} }: AcceptedOutput
       return hookSpecificOutput.action === "decline" ? { decision: "deny", reason } : blocked;
     case "decision":
       return blocked;
+    case "exitCode":
+      // Undocumented, but the client takes it on the events that can keep Claude working.
+      return factsOf(event).blockEffect === "keepWorking" ? blocked : {};
     default:
       return {};
   }

@@ -25,13 +25,18 @@ export interface Reply {
 /** The bytes that are taken from one stream or response, so that a runaway hook cannot use up the memory. */
 export const OUTPUT_LIMIT: number = 32 * 1024 * 1024;
 
-export async function readLimited(stream: AsyncIterable<Uint8Array>): Promise<string> {
+/** A stream that `enough` ends counts as complete. */
+export async function readLimited(stream: AsyncIterable<Uint8Array>, enough?: AbortSignal): Promise<string> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > OUTPUT_LIMIT) throw new Error(`it sent more than ${OUTPUT_LIMIT / 1024 / 1024} MiB`);
-    chunks.push(chunk);
+  try {
+    for await (const chunk of stream) {
+      size += chunk.length;
+      if (size > OUTPUT_LIMIT) throw new Error(`it sent more than ${OUTPUT_LIMIT / 1024 / 1024} MiB`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (!enough?.aborted) throw error;
   }
   return Buffer.concat(chunks).toString();
 }

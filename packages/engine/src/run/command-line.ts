@@ -33,9 +33,10 @@ export function fillOptions(text: string, plugin: Plugin | undefined): string {
 
 function environmentFor(setup: Setup, plugin: Plugin | undefined, paths: Environment): Environment {
   const inherited = Object.entries(setup.env).filter(([name]) => !name.startsWith("OTEL_"));
-  const options = Object.entries(plugin?.options ?? {})
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => [`CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, "_").toUpperCase()}`, String(value)]);
+  const options = Object.entries(plugin?.options ?? {}).map(([key, value]) => [
+    `CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, "_").toUpperCase()}`,
+    String(value),
+  ]);
   return { ...Object.fromEntries([...inherited, ...options]), CLAUDECODE: "1", ...paths };
 }
 

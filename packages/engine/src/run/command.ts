@@ -3,10 +3,13 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
+import { addAbortSignal, type Readable } from "node:stream";
 import { factsOf } from "@hooks/protocol";
 import { asTexts } from "../sources/json.ts";
 import { type Call, type Reply, readLimited } from "./call.ts";
 import { type CommandLine, commandLineOf } from "./command-line.ts";
+
+const DRAIN_MS = 500;
 
 function endGroup(child: ChildProcess): void {
   try {
@@ -25,11 +28,16 @@ async function run({ program, args, env }: CommandLine, { payload, setup, signal
   signal.addEventListener("abort", end);
   // A hook need not read its input.
   child.stdin.on("error", () => undefined).end(`${JSON.stringify(payload)}\n`);
+  // A program that the hook left running may hold the pipes open, and the client does not wait for it.
+  const drained = new AbortController();
+  child.once("exit", () => setTimeout(() => setImmediate(() => drained.abort()), DRAIN_MS).unref());
+  const read = (stream: Readable): Promise<string> =>
+    readLimited(addAbortSignal(drained.signal, stream), drained.signal);
   try {
     const [[code, killedBy], stdout, stderr] = await Promise.all([
-      once(child, "close"),
-      readLimited(child.stdout),
-      readLimited(child.stderr),
+      once(child, "exit"),
+      read(child.stdout),
+      read(child.stderr),
     ]);
     return { stdout, stderr, exitCode: code ?? 128 + constants.signals[killedBy as NodeJS.Signals] };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import { isWithin } from "@hooks/core";
 import ignore from "ignore";
+import { fitsWildcard } from "./wildcard.ts";
 
 export interface RuleDirectories {
   readonly cwd: string;
@@ -14,10 +15,14 @@ function anchor(rule: string, { cwd, project, home }: RuleDirectories): [base: s
   return rule.startsWith("/") ? [project, rule] : [cwd, rule.replace(/^\.\//, "")];
 }
 
-/** A gitignore pattern, from the root after `//`, the home after `~/`, the project after `/`, or else from `cwd`. */
+/**
+ * A wildcard over the absolute path, or a gitignore pattern. That starts from the root after `//`, the home after `~/`,
+ * the project after `/`, and otherwise from `cwd`.
+ */
 export function matchesFileRule(rule: string, path: string, directories: RuleDirectories): boolean {
   const [base, pattern] = anchor(rule, directories);
   const file = resolve(directories.cwd, path);
+  if (fitsWildcard(rule, file)) return true;
   if (file === base || !isWithin(base, file)) return false;
   return ignore().add(pattern).ignores(relative(base, file).replaceAll(sep, "/"));
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../model.ts";
 import { asObject } from "../sources/json.ts";
+import { formerToolNames } from "./aliases.ts";
 import { matchesBashRule } from "./bash-rule.ts";
 import { matchesFileRule, type RuleDirectories } from "./file-rule.ts";
 import { fitsWildcard } from "./wildcard.ts";
@@ -12,7 +13,8 @@ export function parseRule(rule: string): { tool: string; pattern?: string } {
 
 export function matchesRule(rule: string, payload: Json, directories: RuleDirectories): boolean {
   const { tool, pattern } = parseRule(rule);
-  if (tool !== payload.tool_name) return false;
+  const called = String(payload.tool_name);
+  if (tool !== called && !formerToolNames[called]?.includes(tool)) return false;
   if (pattern === undefined) return true;
   const { command, file_path, notebook_path, pattern: searched } = asObject(payload.tool_input);
   const path = file_path ?? notebook_path;

@@ -13,9 +13,10 @@ export function readWritten(line: string): Written {
   const script = parse(line);
   const nodes = new Set<SyntaxNode>();
   // The parser builds parts of its tree on demand, and serialising is the one walk that it offers over all of them.
-  JSON.stringify(script, (_key: string, value: SyntaxNode | undefined): unknown => {
-    if (!value?.type) return value;
-    return nodes.size < nodes.add(value).size ? value : undefined;
+  JSON.stringify(script, function (this: Record<string, SyntaxNode | undefined>, key: string, plain: unknown): unknown {
+    const node = this[key];
+    if (node?.type) nodes.add(node);
+    return plain;
   });
   const commands = [...nodes].filter((node) => node.type === "Command");
   return { commands, nodes: [...nodes], syntaxError: script.errors?.[0]?.message };

@@ -37,17 +37,13 @@ export function findPlugins(options: LaunchOptions, settings: readonly SettingsF
     const manifest = readRecord(join(root, MANIFEST));
     const name = asTexts(manifest.name)[0] ?? knownId?.split("@")[0] ?? basename(root);
     const id = knownId ?? `${name}@inline`;
-    const defaults = Object.entries(asObject(manifest.userConfig)).map(([key, field]) => [
-      key,
-      asObject(field).default,
-    ]);
     return {
       id,
       name,
       root,
       manifest,
       dataDirectory: join(store, "data", id.replace(/[^\w-]/g, "-")),
-      options: { ...Object.fromEntries(defaults), ...asObject(asObject(configs[id]).options) },
+      options: asObject(asObject(configs[id]).options),
       managed: forced[id] === true,
     };
   };

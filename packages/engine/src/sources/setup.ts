@@ -14,7 +14,9 @@ function disablingSetting(entry: Entry, settings: readonly SettingsFile[]): Obst
   };
   const managed = settings.filter(isManaged);
   if (isManaged(entry)) return by(managed, "disableAllHooks");
-  return by(settings, "disableAllHooks") ?? by(managed, "allowManagedHooksOnly");
+  // A repository's shared settings can turn hooks off, but cannot turn them back on.
+  const personal = settings.filter(({ source }) => source.kind !== "project");
+  return by(settings, "disableAllHooks") ?? by(personal, "disableAllHooks") ?? by(managed, "allowManagedHooksOnly");
 }
 
 function isTrusted(options: LaunchOptions, clientState: Json): boolean {

@@ -7,7 +7,7 @@ export type Decision = "allow" | "ask" | "defer" | "deny";
  * - `decisionObject`: `hookSpecificOutput.decision.behavior`
  * - `decision`: top-level `decision: "block"`
  * - `action`: `hookSpecificOutput.action`
- * - `exitCode`: no JSON field does it
+ * - `exitCode`: no documented JSON field does it
  */
 export type BlockChannel = "permissionDecision" | "decisionObject" | "decision" | "action" | "exitCode";
 
@@ -27,6 +27,8 @@ export interface EventFacts {
   /** The reason for a block is shown to Claude, and not only to the user. */
   readonly reasonReachesClaude?: true;
   readonly hookTypes: readonly HookType[];
+  /** A hook of any other type blocks, where elsewhere it is skipped. */
+  readonly otherTypesBlock?: true;
   /** False where the client throws `systemMessage` away. */
   readonly showsSystemMessage: boolean;
   /** False where the client throws `continue: false` away. */
@@ -79,7 +81,7 @@ export const eventFacts = {
   UserPromptExpansion: { ...gate, matcherField: "command_name", stdoutIsContext: true },
   MessageDisplay: { ...unheard, defaultTimeout: 10 },
   PreToolUse: beforeTool,
-  PreSkillShellCommand: { ...beforeTool, hookTypes: unheard.hookTypes },
+  PreSkillShellCommand: { ...beforeTool, hookTypes: unheard.hookTypes, otherTypesBlock: true },
   PermissionRequest: {
     ...heard,
     matcherField: "tool_name",
@@ -92,7 +94,7 @@ export const eventFacts = {
   },
   PermissionDenied: { ...heard, matcherField: "tool_name", hookTypes: ALL_TYPES },
   PostToolUse: afterTool,
-  PostToolUseFailure: afterTool,
+  PostToolUseFailure: { ...afterTool, honoursContinue: false },
   PostToolBatch: gate,
   Notification: { ...unheard, matcherField: "notification_type" },
   SubagentStart: { ...heard, matcherField: "agent_type" },
