@@ -258,6 +258,9 @@ importers:
       '@hooks/lint-on-write':
         specifier: workspace:^
         version: link:../../packages/lint-on-write
+      '@hooks/log':
+        specifier: workspace:^
+        version: link:../../packages/log
       '@hooks/model-switch-cost':
         specifier: workspace:^
         version: link:../../packages/model-switch-cost
@@ -327,6 +330,10 @@ importers:
         version: 4.0.3
 
   apps/runner:
+    dependencies:
+      '@hooks/log':
+        specifier: workspace:^
+        version: link:../../packages/log
     devDependencies:
       '@hooks/core':
         specifier: workspace:^
@@ -457,6 +464,12 @@ importers:
       '@hooks/protocol':
         specifier: workspace:^
         version: link:../protocol
+
+  packages/log:
+    devDependencies:
+      '@hooks/core':
+        specifier: workspace:^
+        version: link:../core
 
   packages/model-switch-cost:
     devDependencies:
@@ -634,6 +647,9 @@ importers:
       '@hooks/lint-on-write':
         specifier: workspace:^
         version: link:../packages/lint-on-write
+      '@hooks/log':
+        specifier: workspace:^
+        version: link:../packages/log
       '@hooks/model-switch-cost':
         specifier: workspace:^
         version: link:../packages/model-switch-cost

@@ -9,13 +9,21 @@ import {
   type Payload,
   subscriptions,
 } from "@hooks/core/runtime";
+import { CANARY_FIELD } from "@hooks/log";
 import { type EventName, eventNames, isEventName } from "@hooks/protocol/facts";
 import { type Installation, installedHandlers, withoutRepeats } from "../installation.ts";
 import { BACKGROUND_FLAG } from "../layout.ts";
+import { logOutcomes, logRunnerFailure } from "../log/log-outcomes.ts";
 import { containHandlers, divertStdout } from "./contain.ts";
 import { readStdin, writeAll } from "./descriptors.ts";
 import type { Launch } from "./launch.ts";
 import { type CommandResult, renderCommandResult } from "./render.ts";
+
+/** The answer, together with what the log needs. */
+interface Handled extends CommandResult {
+  readonly outcomes?: Answer["outcomes"];
+  readonly payload?: Payload;
+}
 
 const SILENCE: CommandResult = { stdout: "", stderr: "", exitCode: 0 };
 
@@ -32,15 +40,13 @@ function readPayload(wiredEvent: string | undefined): Payload {
   return { ...payload, hook_event_name: wiredEvent };
 }
 
-async function answerStdin(
-  handlers: Handler[],
-  installation: Installation,
-  args: readonly string[],
-): Promise<CommandResult> {
+async function answerStdin(handlers: Handler[], installation: Installation, args: readonly string[]): Promise<Handled> {
   const background = args.includes(BACKGROUND_FLAG);
   const wiredEvent = args.find(isEventName);
-  const render = (event: EventName, answer: Answer): CommandResult =>
-    renderCommandResult(event, answer, isGuarded(handlers, event, background));
+  const render = (event: EventName, answer: Answer): Handled => ({
+    ...renderCommandResult(event, answer, isGuarded(handlers, event, background)),
+    outcomes: answer.outcomes,
+  });
   let payload: Payload;
   try {
     payload = readPayload(wiredEvent);
@@ -54,10 +60,11 @@ async function answerStdin(
   const event = payload.hook_event_name;
   if (!isEventName(event)) return SILENCE;
   const { env } = process;
-  return render(
-    event,
-    await dispatch(withoutRepeats(handlers, event, installation, env), payload, { env, background }),
-  );
+  const canary = payload[CANARY_FIELD];
+  const running = canary
+    ? handlers.filter(({ definition }) => definition.name === canary)
+    : withoutRepeats(handlers, event, installation, env);
+  return { ...render(event, await dispatch(running, payload, { env, background })), payload };
 }
 
 /** Answers the one event on stdin, and exits. The config loads only once its code can do no harm to stdout. */
@@ -68,8 +75,9 @@ export async function runCommandHook(
 ): Promise<never> {
   const exit = process.exit.bind(process);
   const strayErrors: string[] = [];
-  containHandlers((message) => strayErrors.push(`hooks: an error escaped a handler: ${message}\n`));
+  containHandlers((message) => strayErrors.push(`an error escaped a handler: ${message}`));
   launch.adaptBuiltins(divertStdout);
+  const wired = { hook_event_name: launch.args[0] };
   let exitCode = 1;
   try {
     const installation = { scope, directory: launch.directory };
@@ -77,10 +85,15 @@ export async function runCommandHook(
     const result = await answerStdin(handlers, installation, launch.args);
     if (result.stdout) writeAll(1, result.stdout);
     exitCode = result.exitCode;
-    if (result.stderr || strayErrors.length > 0) writeAll(2, result.stderr + strayErrors.join(""));
+    const stderr = result.stderr + strayErrors.map((failure) => `hooks: ${failure}\n`).join("");
+    if (stderr) writeAll(2, stderr);
+    const { outcomes = [], payload = wired } = result;
+    await logOutcomes(outcomes, payload, process.env);
+    for (const failure of new Set(strayErrors)) await logRunnerFailure(failure, payload, process.env);
   } catch (error) {
     // Exit 1 blocks exactly where it should: on the entries that carry `onFailure: "block"`.
     writeAll(2, `hooks: the runner failed: ${describeError(error)}\nFix the config and run \`hooks sync\`.\n`);
+    await logRunnerFailure(`the runner failed: ${describeError(error)}`, wired, process.env);
   } finally {
     endRunningPrograms();
     launch.saveCaches();

@@ -1,0 +1,61 @@
+import type { Environment } from "@hooks/core";
+import { LOG_FORMAT, type LogEntry } from "./entry.ts";
+import { outlineCommand } from "./outline.ts";
+import { redact, secretsIn, textsIn, withoutCredentials } from "./redact.ts";
+import { append, logDirectory } from "./segments.ts";
+
+/** What a handler did, in its own words. */
+export type Happening = Pick<LogEntry, "handler" | "decision" | "reason" | "failure">;
+
+/** Fields that name things. Every other one, known or not, is taken to be private. */
+const NAMING_FIELD = /(^|_)(id|path|dir|cwd|name|model|mode|type|source|trigger|effort)$/;
+
+function privateTextsIn(fields: object): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => (NAMING_FIELD.test(name) ? [] : textsIn(value)));
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value.slice(0, 300) : undefined;
+}
+
+/** Appends one entry for each happening, without the payload's private text. Throws if the log cannot be written. */
+export function record(
+  happenings: readonly Happening[],
+  payload: Readonly<Record<string, unknown>>,
+  env: Environment,
+): void {
+  const directory = logDirectory(env);
+  if (!directory) return;
+  const { tool_input, ...fields } = payload;
+  const { command, ...input } = Object(tool_input);
+  const cwd = textOf(payload.cwd) ?? env.CLAUDE_PROJECT_DIR;
+  const shell = typeof command === "string" ? outlineCommand(command, cwd ?? "/") : undefined;
+  // Claude's description of a command tends to repeat the names that a reason needs.
+  if (shell) delete input.description;
+  const privateTexts = [
+    ...privateTextsIn(fields),
+    ...privateTextsIn(input),
+    ...(shell?.hidden ?? textsIn(command)),
+    ...secretsIn(env),
+  ];
+  const subject =
+    shell?.outline ?? textOf(input.file_path ?? input.notebook_path ?? payload.file_path ?? payload.to_model);
+  const lines = happenings.map(({ handler, decision, reason, failure }) => {
+    const entry: LogEntry = {
+      format: LOG_FORMAT,
+      time: new Date().toISOString(),
+      handler,
+      decision,
+      reason: reason && redact(reason, privateTexts),
+      failure: failure && redact(failure, privateTexts),
+      event: textOf(payload.hook_event_name),
+      tool: textOf(payload.tool_name),
+      subject: subject && withoutCredentials(subject),
+      cwd,
+      session: textOf(payload.session_id),
+      toolUseId: textOf(payload.tool_use_id),
+    };
+    return `${JSON.stringify(entry)}\n`;
+  });
+  append(directory, lines.join(""));
+}

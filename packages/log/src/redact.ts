@@ -1,0 +1,59 @@
+import type { Environment } from "@hooks/core";
+import { HIDDEN } from "./outline.ts";
+
+const LONGEST = 500;
+/** A shorter run that a text shares with a private one is taken for chance. */
+const SHORTEST_ECHO = 12;
+const SECRET_NAME = "key|token|secret|passw|credential|auth";
+const CREDENTIALS = [
+  "(?<=://)[^\\s/]+(?=@)",
+  `(?<=(?:${SECRET_NAME})\\w{0,20}["']?(?:=|:(?! )|: (?=["']|\\S*\\d))|\\b(?:bearer|basic) )(?:"[^"]*"|'[^']*'|\\S+)`,
+  "\\b(?:sk-|[sr]k_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|AKIA|ASIA|AIza|eyJ)[\\w.-]{12,}",
+  "(?=[a-z+]*\\d)[a-z\\d+]{20,}",
+].join("|");
+
+/** Every string in a value. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
+}
+
+export function secretsIn(env: Environment): string[] {
+  const isSecret = new RegExp(SECRET_NAME, "i");
+  return Object.entries(env).flatMap(([name, value = ""]) => (isSecret.test(name) && value.length > 5 ? value : []));
+}
+
+/** How much of `text` from `start` on repeats private text: a long run, a whole value, a quotation or a code. */
+function echoLength(text: string, start: number, secrets: string): number {
+  const found = start + SHORTEST_ECHO <= text.length ? secrets.indexOf(text.slice(start, start + SHORTEST_ECHO)) : -1;
+  let length = 0;
+  while (found >= 0 && start + length < text.length && text[start + length] === secrets[found + length]) length++;
+  if (length > 0) return length;
+  const short = text.slice(start, start + SHORTEST_ECHO);
+  const ends = [...short.matchAll(/(?<=\S)(?![\p{L}\d])/gu)].map(({ index }) => index).reverse();
+  const isQuoted = (end: number): boolean => /^["'`]{2}$/.test(`${text[start - 1]}${text[start + end]}`);
+  const isEcho = (end: number): boolean => {
+    const piece = short.slice(0, end);
+    const standsOut = isQuoted(end) || /^(?=.*\d)\S{4,}$/.test(piece);
+    return end > 2 && secrets.includes(standsOut ? piece : `\0${piece}\0`);
+  };
+  return ends.find(isEcho) ?? 0;
+}
+
+export function withoutCredentials(text: string): string {
+  return text.slice(0, LONGEST).replace(new RegExp(CREDENTIALS, "gi"), HIDDEN);
+}
+
+/** The first line of a handler's text, since later ones tend to be a program's output, without what it quotes. */
+export function redact(text: string, privateTexts: readonly string[]): string {
+  const [first = "", more] = text.trim().slice(0, LONGEST).split(/\r?\n/, 2);
+  const secrets = `\0${privateTexts.join("\0")}\0`;
+  let kept = "";
+  for (let start = 0; start < first.length; ) {
+    const word = /^[\p{L}\d]+|^./su.exec(first.slice(start))?.[0] ?? " ";
+    const length = word.trim() ? echoLength(first, start, secrets) : 0;
+    kept += length > 0 ? HIDDEN : word;
+    start += length || word.length;
+  }
+  return withoutCredentials(kept) + (more === undefined ? "" : ` ${HIDDEN}`);
+}
