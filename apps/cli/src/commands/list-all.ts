@@ -1,8 +1,9 @@
 import type { Entry } from "@hooks/engine";
 import { eventNames } from "@hooks/protocol/facts";
-import { type LaunchFlags, setupFor } from "../diagnostics/launch.ts";
+import { type LaunchFlags, launchNote, setupFor } from "../diagnostics/launch.ts";
 import { positionAt, showPosition } from "../diagnostics/places.ts";
-import { count, entryData, oneLine, sourceName, targetOf } from "../diagnostics/wording.ts";
+import { oneLine } from "../diagnostics/text.ts";
+import { entryData, faultNote, sourceName, targetOf } from "../diagnostics/wording.ts";
 import { colours, report } from "../terminal.ts";
 
 function linesFor(entry: Entry): string[] {
@@ -20,17 +21,18 @@ function linesFor(entry: Entry): string[] {
   ];
 }
 
-/** Everyone's hooks, as Claude Code would load them if it were started here. */
+/** Everyone's hooks, as Claude Code would load them in this project. */
 export function listAll(options: LaunchFlags): void {
-  const { entries, faults } = setupFor(options);
+  const setup = setupFor(options);
+  const { entries, faults } = setup;
   const groups = eventNames
     .map((event) => ({ event, listed: entries.filter((entry) => entry.event === event) }))
     .filter(({ listed }) => listed.length > 0);
   const hooks = groups.flatMap(({ listed }) => listed).map((entry) => ({ ...entryData(entry), off: entry.off?.why }));
-  const unusable = `Claude Code passes over ${count(faults.length, "mistake")} in these sources. Run \`hooks doctor\`.`;
   report(options, { hooks, mistakes: faults.length }, [
+    ...launchNote(setup),
     ...groups.flatMap(({ event, listed }) => [colours.bold(event), ...listed.flatMap(linesFor)]),
-    ...(entries.length === 0 ? ["Claude Code finds no hooks when it is started here."] : []),
-    ...(faults.length > 0 ? [colours.yellow(unusable)] : []),
+    ...(entries.length === 0 ? ["Claude Code has no hooks in this project."] : []),
+    ...faultNote(setup),
   ]);
 }

@@ -2,7 +2,10 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadSetup, type Setup } from "@hooks/engine";
 import type { CommonOptions } from "../commands/options.ts";
+import { colours } from "../terminal.ts";
 import { UserError } from "../user-error.ts";
+import { launchDirectory } from "./launch-directory.ts";
+import { oneLine } from "./text.ts";
 
 /** How the Claude Code that a command imagines was started. */
 export interface LaunchFlags extends CommonOptions {
@@ -12,13 +15,20 @@ export interface LaunchFlags extends CommonOptions {
   readonly managedDir?: string;
 }
 
-/** What Claude Code would load if it were started in `directory`. */
-export function setupFor(flags: LaunchFlags, directory: string = process.cwd()): Setup {
+/** For a command run below the directory that it reports on. */
+export function launchNote({ directory }: Setup): string[] {
+  return directory === process.cwd()
+    ? []
+    : [colours.dim(oneLine(`As if Claude Code had been started in ${directory}.`))];
+}
+
+/** What Claude Code would load in this project. */
+export function setupFor(flags: LaunchFlags): Setup {
   const { interactive, settings, pluginDir = [], managedDir } = flags;
   const missing = [settings, managedDir, ...pluginDir].find((path) => path !== undefined && !existsSync(path));
   if (missing !== undefined) throw new UserError(`${resolve(missing)} does not exist.`);
   return loadSetup({
-    directory,
+    directory: launchDirectory(),
     env: process.env,
     interactive,
     settingsFile: settings,

@@ -1,0 +1,20 @@
+const LINE_LENGTH = 110;
+
+/** Hooks and their output are other people's text, which must not steer the terminal. Line breaks stay. */
+export function printable(text: string): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, escaped);
+}
+
+export function oneLine(text: string): string {
+  const line = printable(text).replace(/\s+/g, " ").trim();
+  return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH - 1)}…` : line;
+}
+
+export function indented(text: string, depth: number): string {
+  return printable(text).replace(/^/gm, " ".repeat(depth));
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}

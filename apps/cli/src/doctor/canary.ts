@@ -1,0 +1,91 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { describeError } from "@hooks/core/runtime";
+import { commandLineOf, Engine, type Entry, type Firing, isBackground, type Setup } from "@hooks/engine";
+import { CANARY_FIELD } from "@hooks/log";
+import { readBuildInfo, runnerPathOf } from "@hooks/runner/layout";
+import { positionAt } from "../diagnostics/places.ts";
+import { oneLine } from "../diagnostics/text.ts";
+import { sourceName } from "../diagnostics/wording.ts";
+import { canaries } from "./canary-calls.ts";
+import { findOnPath } from "./executables.ts";
+import { at, error, type Finding } from "./finding.ts";
+
+export interface CanaryResult {
+  readonly guard: string;
+  readonly source: string;
+  readonly stopped: boolean;
+}
+
+interface Tested {
+  readonly result: CanaryResult;
+  readonly findings: Finding[];
+}
+
+/** Of the runner that an entry starts. None where it cannot start, which other checks report. */
+function guardsBehind({ hook, source, event, off }: Entry, setup: Setup): string[] {
+  const isActive = !off && source.kind !== "skill" && source.kind !== "agent";
+  if (!isActive || event !== "PreToolUse" || hook.type !== "command" || isBackground(hook) || !runnerPathOf(hook))
+    return [];
+  try {
+    const { program, args, env } = commandLineOf(hook, source, setup);
+    const script = resolve(setup.directory, args[0] ?? "");
+    if (!existsSync(script) || !findOnPath(program, { cwd: setup.directory, env })) return [];
+    return Object.keys(readBuildInfo(dirname(script))?.handlers ?? {}).filter((name) => Object.hasOwn(canaries, name));
+  } catch {
+    return [];
+  }
+}
+
+/** A broken runner blocks as well, and a broken guard asks, but neither has judged the call. */
+function troubleIn({ hooks: [report], outcome }: Firing, guard: string): string | undefined {
+  const { skip, run } = report ?? {};
+  const failure = run?.answer.failure ?? run?.reply?.stderr.split("\n").find((line) => line.startsWith(`${guard}: `));
+  if (failure) return `failed on its canary: ${oneLine(failure)}`;
+  if (skip) return `never saw its canary: ${skip.why}`;
+  return outcome.decision === "deny" || outcome.decision === "ask" ? undefined : "let its canary through";
+}
+
+async function troubleWith(guard: string, entry: Entry, setup: Setup): Promise<string | undefined> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hooks-canary-")));
+  const cwd = join(scratch, "project");
+  const inherited = Object.entries(setup.env).filter(([name]) => !name.startsWith("GIT_"));
+  // Whatever a guard stores, such as a copy for undo, goes away with the scratch directory.
+  const env = { ...Object.fromEntries(inherited), XDG_STATE_HOME: join(scratch, "state") };
+  // With this one entry, no one else's hook can run.
+  const engine = new Engine({ ...setup, env, entries: [entry] });
+  try {
+    mkdirSync(cwd);
+    let trouble: string | undefined;
+    for (const call of (await canaries[guard]?.(cwd)) ?? []) {
+      const found = troubleIn(await engine.fire({ ...call, [CANARY_FIELD]: guard }), guard);
+      if (!found) return undefined;
+      trouble ??= found;
+    }
+    return trouble;
+  } catch (problem) {
+    return `could not be tested: ${oneLine(describeError(problem))}`;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function test(guard: string, entry: Entry, setup: Setup): Promise<Tested> {
+  const trouble = await troubleWith(guard, entry, setup);
+  const fix = setup.env.HOOKS_DISABLE?.includes(guard)
+    ? `Take ${guard} out of HOOKS_DISABLE.`
+    : "Run `hooks sync`, and check the guard's options.";
+  return {
+    result: { guard, source: sourceName(entry.source), stopped: !trouble },
+    findings: trouble ? at(positionAt(entry), error("canary", `${guard} ${trouble}.`, fix)) : [],
+  };
+}
+
+/** Sends each of our wired guards a call that it has to stop. The call is only ever JSON on the runner's stdin. */
+export async function sendCanaries(setup: Setup): Promise<{ results: CanaryResult[]; findings: Finding[] }> {
+  const tested = await Promise.all(
+    setup.entries.flatMap((entry) => guardsBehind(entry, setup).map((guard) => test(guard, entry, setup))),
+  );
+  return { results: tested.map(({ result }) => result), findings: tested.flatMap(({ findings }) => findings) };
+}
