@@ -11,13 +11,13 @@ test("the client matches Interrupt on its source, and runs no model for it", asy
   ];
   const project = Project.create({ ".claude/settings.json": JSON.stringify(on("Interrupt", ...groups)) });
   const untilSeen = () => expect.poll(() => project.has("../ran"), { timeout: 60_000 }).toBe(true);
-  let client;
+  const client = {};
   const interrupt = async () => {
     client.send({ type: "control_request", request_id: "stop", request: { subtype: "interrupt" } });
     await untilSeen();
   };
   const connect = (given) => {
-    client = given;
+    Object.assign(client, given);
   };
   const { requests } = await runSession(project, { inputs: [connect, "go", untilSeen], turns: [interrupt] });
   expect([project.read("../ran").trim(), requests.length]).toEqual([factsOf("Interrupt").matcherField, 1]);

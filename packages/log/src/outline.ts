@@ -42,7 +42,8 @@ export function outlineCommand(command: string, cwd: string): Outline {
     end = index + word.length;
     const isOperator = /^(\d?[<>]|[;&|\n])/.test(word);
     const outlined = isOperator ? word.replaceAll("\n", "") || ";" : outlineWord(word, before, cwd);
-    if (outlined.endsWith(HIDDEN)) hidden.push(word.slice(outlined.length - HIDDEN.length).replace(/^["']|["']$/g, ""));
+    if (outlined.endsWith(HIDDEN))
+      hidden.push(word, word.slice(outlined.length - HIDDEN.length).replace(/^["']|["']$/g, ""));
     kept.push(outlined);
     // What follows a redirect is no program, and a here-string is data.
     before = isOperator ? word.replace(/^[;&|\n]+$/, "") : `${before} ${outlined}`.trim().replace(/^\w+=…$/, "");

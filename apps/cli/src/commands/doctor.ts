@@ -43,7 +43,7 @@ export async function doctor(options: LaunchFlags): Promise<void> {
   ]);
   const findings = distinct([
     ...checkSources(setup),
-    ...setup.entries.flatMap((entry) => checkEntry(entry, setup)),
+    ...(await Promise.all(setup.entries.map((entry) => checkEntry(entry, setup)))).flat(),
     ...checkSubdirectory(setup),
     ...outdated,
     ...stale,

@@ -41,12 +41,13 @@ function checkExecForm({ program, args }: CommandLine, around: Surroundings): Pr
 }
 
 /** As the shell would expand them. */
-function expand(words: readonly string[], around: Surroundings): string[] {
-  const call = analyze(`probe ${words.join(" ")}`, around).invocations.findLast(({ program }) => program === "probe");
+async function expand(words: readonly string[], around: Surroundings): Promise<string[]> {
+  const { invocations } = await analyze(`probe ${words.join(" ")}`, around);
+  const call = invocations.findLast(({ program }) => program === "probe");
   return call?.args.map(({ value }) => value) ?? [UNKNOWN];
 }
 
-function checkShellForm(script: string, around: Surroundings): Problem[] {
+async function checkShellForm(script: string, around: Surroundings): Promise<Problem[]> {
   const { commands, nodes, syntaxError } = readWritten(script);
   if (syntaxError)
     return [
@@ -58,12 +59,13 @@ function checkShellForm(script: string, around: Surroundings): Problem[] {
     if (prefix.some((part) => part.type === "Assignment" && part.name === "PATH")) break;
     if (!name || HARMLESS_BUILTIN.test(name.value)) continue;
     const texts = [name, ...args].map(({ text }) => text).slice(name.value === "exec" ? 1 : 0);
-    const words = expand(texts, around);
+    const words = await expand(texts, around);
     const found = words.length > 0 ? checkInvocation(words, around) : [];
-    const split = texts.slice(0, 2).find((text) => /^\$\{?\w+\}?\//.test(text) && expand([text], around).length > 1);
+    const bare = texts.slice(0, 2).find((text) => /^\$\{?\w+\}?\//.test(text));
+    const split = bare && (await expand([bare], around)).length > 1;
     const unquoted = error(
       "missing-script",
-      `The shell splits ${split} at a space in the path.`,
+      `The shell splits ${bare} at a space in the path.`,
       "Put double quotes round it.",
     );
     problems.push(...(split && found.length > 0 ? [unquoted] : found));
@@ -75,7 +77,7 @@ function checkShellForm(script: string, around: Surroundings): Problem[] {
 }
 
 /** Looks for the programs and scripts that a command hook needs, and runs none of them. */
-export function checkCommand({ hook, source }: Entry, setup: Setup): Problem[] {
+export async function checkCommand({ hook, source }: Entry, setup: Setup): Promise<Problem[]> {
   if (hook.type !== "command") return [];
   if (!hook.command.trim())
     return [error("missing-program", "The command is empty.", "Give it one, or remove the hook.")];

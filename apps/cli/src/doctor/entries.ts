@@ -109,14 +109,14 @@ function checkRemote(entry: Entry, setup: Setup): Finding[] {
 }
 
 /** What is wrong with one hook, as far as can be told without running it. */
-export function checkEntry(entry: Entry, setup: Setup): Finding[] {
+export async function checkEntry(entry: Entry, setup: Setup): Promise<Finding[]> {
   const group = { source: entry.source, path: entry.path.slice(0, -2) };
   const asOurs = (problem: Problem): Problem =>
     problem.code === "missing-script" && runnerPathOf(entry.hook) ? { ...problem, fix: "Run `hooks sync`." } : problem;
   const byField = {
     type: checkType(entry),
     if: checkRule(entry),
-    command: checkCommand(entry, setup).map(asOurs),
+    command: (await checkCommand(entry, setup)).map(asOurs),
     timeout: runnerPathOf(entry.hook) ? [] : checkTimeout(entry),
     onFailure: checkOnFailure(entry),
     once: checkOnce(entry),
