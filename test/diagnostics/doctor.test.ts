@@ -166,9 +166,10 @@ test("canaries reach each guard and nothing else, and leave nothing behind", asy
   expect([project.snapshot(), readdirSync(project.env.TMPDIR)]).toEqual([before, []]);
 });
 
-test("every guard of the recommended preset stops its canary", async () => {
+test("each of our guards stops its canary", async () => {
   const project = bareProject();
   await project.mustRun("init");
+  await project.mustRun("add", "git-guard", "secret-guard");
   const { handlers } = JSON.parse((await project.mustRun("list", "--json")).stdout);
   const { canaries, findings } = await doctor(project);
   expect(findings).toEqual([]);
