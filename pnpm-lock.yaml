@@ -199,6 +199,8 @@ catalogs:
 overrides:
   '@hono/node-server': ^1.19.9
 
+pnpmfileChecksum: sha256-eWaAKKiuKVTPtF+Xf/uML6xeeN1L/od1NRVcuHfQvCk=
+
 importers:
 
   .:
@@ -297,6 +299,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      confbox:
+        specifier: ^0.3.2
+        version: 0.3.2
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -306,12 +311,21 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      nanotar:
+        specifier: ^0.3.0
+        version: 0.3.0
+      package-manager-detector:
+        specifier: ^1.11.0
+        version: 1.11.0
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
       semver:
         specifier: ^7.7.0
         version: 7.8.6
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -2114,6 +2128,9 @@ packages:
   concat-map@0.0.1:
     resolution: {integrity: sha512-/Srv4dswyQNBfohGpz9o6Yb3Gz3SrUDqBH5rTuhGR7ahtlbYKnVxw2bCFMRljaA7EXHaXZ8wsHdodFvbkhKmqg==}
 
+  confbox@0.3.2:
+    resolution: {integrity: sha512-ZUAKhKlkCOrIGKc8cj7zek9s9z1mveHif/25nUshI2BzCRzF7KH7KHa+Lnh2ubq+e1tIlaFuP763mzW4qVoehg==}
+
   content-disposition@0.5.4:
     resolution: {integrity: sha512-FveZTNuGw04cxlAiWbzi6zTAL/lhehaWbTtgluJh4/E95DqMwTmha3KZN1aAWA8cFIhHzMZUvLevkw5Rqk+tSQ==}
     engines: {node: '>= 0.6'}
@@ -3027,6 +3044,9 @@ packages:
     resolution: {integrity: sha512-uKdg2G3GNCKQn9byYOpxbGqrT2fGO5KRt5J/8b3pok8rT6qxGWF6hxMyJiEYtAf+FVyYuD9hRaDqX5uPFYJ4ZQ==}
     engines: {node: ^10 || ^12 || ^13.7 || ^14 || >=15.0.1}
     hasBin: true
+
+  nanotar@0.3.0:
+    resolution: {integrity: sha512-Kv2JYYiCzt16Kt5QwAc9BFG89xfPNBx+oQL4GQXD9nLqPkZBiNaqaCWtwnbk/q7UVsTYevvM1b0UF8zmEI4pCg==}
 
   napi-windows-process-start-time@0.1.0:
     resolution: {integrity: sha512-zHxhzKsIFu3elch3eFw69WEUGc79DFhbc3nD/WEOzWL/pFFLZRW13EHnuO0c+0YjncE5uCaS9ICHxOBXkb6vPw==}
@@ -5148,6 +5168,8 @@ snapshots:
 
   concat-map@0.0.1: {}
 
+  confbox@0.3.2: {}
+
   content-disposition@0.5.4:
     dependencies:
       safe-buffer: 5.2.1
@@ -6115,6 +6137,8 @@ snapshots:
   ms@2.1.3: {}
 
   nanoid@3.3.20: {}
+
+  nanotar@0.3.0: {}
 
   napi-windows-process-start-time@0.1.0:
     optional: true

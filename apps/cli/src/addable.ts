@@ -1,7 +1,10 @@
-import { relative, resolve, sep } from "node:path";
-import type { HandlerFactory, Preset } from "@hooks/core";
-import { suggest } from "@hooks/core/check";
-import { loadModule } from "./compile/load-config.ts";
+import { existsSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import type { Config, HandlerFactory, Preset } from "@hooks/core";
+import { nearMiss, suggest } from "@hooks/core/check";
+import { loadConfig, loadModule } from "./compile/load-config.ts";
+import { readText } from "./files.ts";
+import { listedPackages, packageNameIn } from "./install.ts";
 import type { Target } from "./target.ts";
 import { UserError } from "./user-error.ts";
 import { bundledPackages } from "./version.ts";
@@ -10,8 +13,8 @@ import { bundledPackages } from "./version.ts";
 export interface Addable {
   readonly kind: "handler" | "preset";
   readonly name: string;
-  /** What the config imports. */
-  readonly specifier: string;
+  /** What the config imports. None for one that the config already reaches. */
+  readonly specifier?: string;
 }
 
 function identify(value: unknown, specifier: string): Addable | undefined {
@@ -26,29 +29,68 @@ async function bundledAddables(): Promise<Addable[]> {
   return (await Promise.all(found)).flat();
 }
 
-/** Reads what the user typed: the name of one of ours, an installed package, or a path to a file. */
-export async function findAddable(target: Target, typed: string): Promise<Addable> {
+function reachedBy(layer: Config): Addable[] {
+  return [
+    ...(layer.extends ?? []).flatMap((preset): Addable[] => [
+      { kind: "preset", name: preset.name },
+      ...reachedBy(preset),
+    ]),
+    ...(layer.handlers ?? []).map(({ definition }): Addable => ({ kind: "handler", name: definition.name })),
+  ];
+}
+
+/** Nothing for a config that does not load, perhaps for want of the very package that is being added. */
+async function configuredAddables(target: Target): Promise<Addable[]> {
+  const text = readText(target.configFile);
+  return text === undefined
+    ? []
+    : loadConfig(target, text).then(
+        ({ config }) => reachedBy(config),
+        () => [],
+      );
+}
+
+/** The default export of a module. Undefined when there is no such module. */
+export async function findImported(target: Target, specifier: string): Promise<Addable | undefined> {
+  const source = `import * as module from ${JSON.stringify(specifier)}; export default Reflect.get(module, "default");`;
+  const loaded = await loadModule(target, source).catch((error: Error) => {
+    if (!error.message.includes(`Could not resolve "${specifier}"`)) throw error;
+  });
+  if (!loaded) return undefined;
+  const addable = identify(loaded.value, specifier);
+  if (!addable) throw new UserError(`The default export of ${specifier} is neither a handler nor a preset.`);
+  return addable;
+}
+
+/** Reads what the user typed: one of ours, an installed package, or a file. Undefined for a package to install. */
+export async function findAddable(target: Target, typed: string): Promise<Addable | undefined> {
   const bundled = await bundledAddables();
   const ours = bundled.find(({ name, specifier }) =>
-    [name, specifier, specifier.replace("@hooks/", "")].includes(typed),
+    [name, specifier, specifier?.replace("@hooks/", "")].includes(typed),
   );
   if (ours) return ours;
 
   const isPath = /^[./]|\.m?[jt]s$/.test(typed);
   const route = relative(target.claudeDirectory, resolve(typed)).replaceAll(sep, "/").replace(/\.ts$/, "");
-  const specifier = isPath ? route.replace(/^(?!\.\.\/)/, "./") : typed;
-  const { value } = await loadModule(target, `export { default } from ${JSON.stringify(specifier)};`).catch(
-    (error: Error) => {
-      if (!error.message.includes(`Could not resolve "${specifier}"`)) throw error;
-      if (isPath) throw new UserError(`There is no file ${typed}.`);
-      const hint = suggest(
-        typed,
-        bundled.map(({ name }) => name),
-      );
-      throw new UserError(`There is no handler, preset or installed package "${typed}". ${hint}`);
-    },
-  );
-  const addable = identify(value, specifier);
-  if (!addable) throw new UserError(`The default export of ${typed} is neither a handler nor a preset.`);
-  return addable;
+  const addable = await findImported(target, isPath ? route.replace(/^(?!\.\.\/)/, "./") : typed);
+  if (addable) return addable;
+  if (isPath) throw new UserError(`There is no file ${typed}.`);
+
+  // Neither a name that means something here nor a slip of the finger may fetch and run a stranger's package.
+  const configured = await configuredAddables(target);
+  const known = configured.find(({ name }) => name === typed);
+  if (known) return known;
+  const isLocal = existsSync(join(target.claudeDirectory, `${typed}.ts`));
+  const meant = isLocal ? `./${typed}` : listedPackages(target).find((name) => name.endsWith(`/${typed}`));
+  if (meant) {
+    const found = await findImported(target, meant);
+    if (!found) throw new UserError(`${meant} is not installed. Run \`hooks add ${meant}\`.`);
+    return found;
+  }
+  const names = [...new Set([...bundled, ...configured].map(({ name }) => name))];
+  const mayInstall = packageNameIn(typed) === typed && !typed.startsWith("@hooks/");
+  if (mayInstall && (typed.startsWith("@") || !nearMiss(typed, names))) return undefined;
+  const hint = suggest(typed.replace("@hooks/", ""), names);
+  const otherwise = mayInstall ? ` To install the package of that name, add ${typed}@latest.` : "";
+  throw new UserError(`There is no handler, preset or installed package "${typed}". ${hint}${otherwise}`);
 }

@@ -28,3 +28,12 @@ export async function confirmOrStop(
   console.log(details.join("\n"));
   if ((await confirm({ message: question })) !== true) throw new UserError("Nothing was changed.");
 }
+
+/** Asks about something extra. `--yes` agrees, and a run that cannot ask does not. */
+export async function agrees(options: CommonOptions, question: string): Promise<boolean> {
+  if (!canPrompt(options)) return Boolean(options.yes);
+  const { confirm, isCancel } = await import("@clack/prompts");
+  const answer = await confirm({ message: question });
+  if (isCancel(answer)) throw new UserError("Nothing was changed.");
+  return answer;
+}

@@ -27,6 +27,8 @@ export interface BuildInfo {
   readonly sources: Readonly<Record<string, string>>;
   /** The version of each package that those files import. */
   readonly packages: Readonly<Record<string, string>>;
+  /** The other directories whose settings start this runner, from the project's root. */
+  readonly launchDirs?: readonly string[];
 }
 
 /** Undefined when the file is missing or damaged. */

@@ -1,14 +1,22 @@
+import { existsSync } from "node:fs";
 import { RECOMMENDED_CONFIG } from "../config-file/template.ts";
 import { readText, shown } from "../files.ts";
+import { offerLaunchDirs } from "../monorepo/offer.ts";
 import { applyPlan, planSync } from "../sync/plan.ts";
 import { findTarget } from "../target.ts";
 import { confirmOrStop } from "../terminal.ts";
 import type { CommonOptions } from "./options.ts";
 import { handlerLines, reportApplied } from "./report-plan.ts";
 
+const BACKSTOP = "Claude Code started in any other subdirectory ignores these hooks. `hooks init --user` covers those.";
+
 export async function init(options: CommonOptions): Promise<void> {
   const target = findTarget(options);
-  const configText = readText(target.configFile) ?? RECOMMENDED_CONFIG;
+  const { configText, advice } = await offerLaunchDirs(
+    target,
+    readText(target.configFile) ?? RECOMMENDED_CONFIG,
+    options,
+  );
   const plan = await planSync(target, options, configText);
   if (plan.changes.length > 0) {
     await confirmOrStop(
@@ -18,5 +26,6 @@ export async function init(options: CommonOptions): Promise<void> {
     );
   }
   applyPlan(plan);
-  reportApplied(plan, options);
+  const hasBackstop = existsSync(findTarget({ user: true }).runnerDirectory);
+  reportApplied(plan, options, hasBackstop ? advice : [...advice, BACKSTOP]);
 }

@@ -3,26 +3,29 @@ import { dirname, join } from "node:path";
 import { LOCAL_DIRECTORY } from "@hooks/runner/layout";
 import { isHandWritten } from "../config-file/template.ts";
 import { removeIfEmpty, shown } from "../files.ts";
-import { applyChanges, jsonChange, readJsonDocument } from "../sync/changes.ts";
+import { launchSettingsFile, wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
+import { applyChanges } from "../sync/changes.ts";
+import { unlinkEditorTypes } from "../sync/editor-types.ts";
+import { unwire } from "../sync/settings-changes.ts";
 import type { Target } from "../target.ts";
 import { confirmOrStop, report } from "../terminal.ts";
-import { rewire } from "../wiring/settings.ts";
 import type { CommonOptions } from "./options.ts";
 
 /** Never runs the config, so that it works when the config or the runner is broken. */
 export async function removeAll(target: Target, options: CommonOptions): Promise<void> {
   const { claudeDirectory, configFile, runnerDirectory, settingsFile } = target;
-  const settings = readJsonDocument(settingsFile);
+  const launchSettings = wiredLaunchDirs(target).map((directory) => launchSettingsFile(target, directory));
   const keepsConfig = existsSync(configFile) && isHandWritten(readFileSync(configFile, "utf8"));
   const generated = [runnerDirectory, join(claudeDirectory, LOCAL_DIRECTORY), ...(keepsConfig ? [] : [configFile])];
   // The wiring goes first, so that it never points at a missing runner.
   const changes = [
-    ...jsonChange(settings, rewire(settings, {})),
+    ...[settingsFile, ...launchSettings].flatMap(unwire),
     ...generated.filter((file) => existsSync(file)).map((file) => ({ file, text: undefined })),
   ];
   const list = changes.map(({ file, text }) => `  ${text === undefined ? "" : "our entries in "}${shown(file)}`);
   if (changes.length > 0) await confirmOrStop(options, ["This removes:", ...list], "Remove them?");
   applyChanges(changes);
+  unlinkEditorTypes(claudeDirectory);
   for (const directory of [dirname(runnerDirectory), claudeDirectory]) removeIfEmpty(directory);
 
   const kept = keepsConfig ? [configFile] : [];

@@ -16,17 +16,24 @@ function positions<Item>(list: readonly Item[] | undefined, test: (item: Item) =
   return (list ?? []).flatMap((item, index) => (test(item) ? [index] : []));
 }
 
+/** Takes the names of handlers that are gone out of `disable` and `lock`. */
+async function withoutStrangers(target: Target, before: string): Promise<string> {
+  const config = (await loadModule(target, before)).value as Config;
+  const remaining = namesOf({ ...config, disable: [] });
+  const prune = (text: string, list: "disable" | "lock"): string =>
+    withoutListItems(
+      text,
+      list,
+      positions(config[list], (name) => !remaining.includes(name)),
+    );
+  return prune(prune(before, "disable"), "lock");
+}
+
 async function withoutPreset(target: Target, before: string, at: number[]): Promise<string> {
   const text = withoutListItems(before, "extends", at);
   if (text === before)
     throw new UserError("The config's `extends` is computed. Edit it by hand, then run `hooks sync`.");
-  const config = (await loadModule(target, text)).value as Config;
-  const remaining = namesOf({ ...config, disable: [] });
-  return withoutListItems(
-    text,
-    "disable",
-    positions(config.disable, (name) => !remaining.includes(name)),
-  );
+  return withoutStrangers(target, text);
 }
 
 async function withRemoved(target: Target, before: string, typed: string): Promise<string> {
@@ -44,11 +51,8 @@ async function withRemoved(target: Target, before: string, typed: string): Promi
     );
   if (!namesOf(config).includes(name)) return before;
 
-  const text = withoutListItems(
-    before,
-    "handlers",
-    positions(config.handlers, ({ definition }) => definition.name === name),
-  );
+  const at = positions(config.handlers, ({ definition }) => definition.name === name);
+  const text = await withoutStrangers(target, withoutListItems(before, "handlers", at));
   const stillOn = namesOf((await loadConfig(target, text)).config).includes(name);
   return stillOn ? withListItem(text, "disable", quoted(text, name)) : text;
 }

@@ -1,5 +1,6 @@
 import { repositoryRoot } from "@hooks/core";
 import { shown } from "../files.ts";
+import { launchSettingsFile } from "../monorepo/launch-dirs.ts";
 import type { Plan } from "../sync/plan.ts";
 import { colours, report } from "../terminal.ts";
 import type { CommonOptions } from "./options.ts";
@@ -12,10 +13,11 @@ export function handlerLines({ handlers }: Plan): string[] {
   );
 }
 
-export function planData({ target, handlers, changes, warnings }: Plan): object {
+export function planData({ target, handlers, launchDirs, changes, warnings }: Plan): object {
   return {
     scope: target.scope,
     handlers: handlers.map(({ definition }) => definition.name),
+    launchDirs,
     changed: changes.map(({ file }) => file),
     warnings,
   };
@@ -26,14 +28,15 @@ export function warningLines({ warnings }: Plan): string[] {
 }
 
 /** Says what is now on, and what to commit. */
-export function reportApplied(plan: Plan, options: CommonOptions): void {
-  const { target, handlers, changes } = plan;
+export function reportApplied(plan: Plan, options: CommonOptions, advice: readonly string[] = []): void {
+  const { target, handlers, launchDirs, changes } = plan;
   const where = target.scope === "user" ? "in all your projects" : `in ${target.root}`;
   const lines = handlers.length > 0 ? [`On ${where}:`, ...handlerLines(plan)] : [`No handlers are on ${where}.`];
   if (changes.length === 0) lines.push("Everything is up to date.");
   else if (target.scope === "project" && repositoryRoot(target.root, process.env)) {
-    const files = [target.configFile, target.settingsFile, `${target.runnerDirectory}`];
+    const launchSettings = launchDirs.map((directory) => launchSettingsFile(target, directory));
+    const files = [target.configFile, target.settingsFile, target.runnerDirectory, ...launchSettings];
     lines.push("", "Commit these, and every clone has the same hooks:", ...files.map((file) => `  ${shown(file)}`));
   }
-  report(options, planData(plan), [...lines, ...warningLines(plan)]);
+  report(options, planData(plan), [...lines, ...(advice.length > 0 ? ["", ...advice] : []), ...warningLines(plan)]);
 }

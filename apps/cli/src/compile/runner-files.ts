@@ -4,6 +4,7 @@ import { type Installation, installedHandlers } from "@hooks/runner";
 import { type BuildInfo, runnerFiles } from "@hooks/runner/layout";
 import { digestSource } from "@hooks/runner/upkeep";
 import { realPath } from "@hooks/shell";
+import { jsonText } from "../json/document.ts";
 import type { Target } from "../target.ts";
 import { version } from "../version.ts";
 import { bundle } from "./bundle.ts";
@@ -31,7 +32,11 @@ function buildInfoFor(target: Target, { config, text, ownFiles, packages }: Load
 }
 
 /** The runner's files by name. Each needs only those before it, so an interrupted write leaves a runner that works. */
-export async function compileRunner(target: Target, loaded: LoadedConfig): Promise<Map<string, string>> {
+export async function compileRunner(
+  target: Target,
+  loaded: LoadedConfig,
+  info: Partial<BuildInfo> = {},
+): Promise<Map<string, string>> {
   const directory = dirname(realPath(target.configFile));
   const boot = await bundle({ entry: 'import "@hooks/runner/boot";', directory, runsDirectly: true });
   const bundles = new Map([...loaded.bundles, [runnerFiles.entry, boot]]);
@@ -40,6 +45,6 @@ export async function compileRunner(target: Target, loaded: LoadedConfig): Promi
     [".gitattributes", GIT_ATTRIBUTES],
     ["NOTICES", noticesFor(foreign)],
     ...[...bundles].map(([name, { code }]): [string, string] => [name, code]),
-    [runnerFiles.buildInfo, `${JSON.stringify(buildInfoFor(target, loaded), undefined, 2)}\n`],
+    [runnerFiles.buildInfo, jsonText({ ...buildInfoFor(target, loaded), ...info })],
   ]);
 }

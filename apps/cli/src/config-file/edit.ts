@@ -1,4 +1,5 @@
 import type { ImportDeclaration, Node } from "@babel/types";
+import { parseModule } from "../parse-module.ts";
 import { lineEndingOf, splice } from "../text.ts";
 import { appendMember, removeMember, removeSpan } from "./members.ts";
 import { type ConfigSyntax, type ListName, listOf, parseConfig, propertyOf, spanOf, tokensOf } from "./syntax.ts";
@@ -12,6 +13,8 @@ export function quoted(text: string, value: string): string {
   return /from\s*'/.test(text) && !/['"]/.test(value) ? `'${literal.slice(1, -1)}'` : literal;
 }
 
+const isReserved = (name: string): boolean => parseModule(`import ${name} from "x";`) === undefined;
+
 /** Imports a module's default export, unless the config already does, and says under which name. */
 export function withImport(text: string, specifier: string, wishedName: string): { text: string; local: string } {
   const syntax = parseConfig(text);
@@ -23,7 +26,7 @@ export function withImport(text: string, specifier: string, wishedName: string):
 
   const taken = new Set(tokensOf(syntax).map((token) => token.text));
   let local = wishedName;
-  for (let serial = 2; taken.has(local); serial++) local = `${wishedName}${serial}`;
+  for (let serial = 2; taken.has(local) || isReserved(local); serial++) local = `${wishedName}${serial}`;
   const last = imports.at(-1);
   const semicolon = !last || text[spanOf(last).end - 1] === ";" ? ";" : "";
   const line = `import ${local} from ${quoted(text, specifier)}${semicolon}`;
@@ -75,7 +78,7 @@ export function withoutListItems(text: string, name: ListName, positions: readon
         .replace(/,?\s*$/, "")
         .trim() === result.slice(spanOf(item).start, spanOf(item).end);
     result =
-      name === "disable" && isWholeList && property?.value === list
+      (name === "disable" || name === "lock") && isWholeList && property?.value === list
         ? removeMember(syntax, syntax.object.properties, property)
         : removeMember(syntax, list.elements, item);
     const used = item.type === "CallExpression" ? item.callee : item;

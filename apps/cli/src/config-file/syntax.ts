@@ -2,7 +2,7 @@ import type { ArrayExpression, File, Node, ObjectExpression } from "@babel/types
 import { parseModule } from "../parse-module.ts";
 import { UserError } from "../user-error.ts";
 
-export type ListName = "extends" | "handlers" | "disable";
+export type ListName = "extends" | "handlers" | "disable" | "lock" | "launchDirs";
 
 export interface Token {
   readonly start: number;

@@ -61,3 +61,8 @@ export function valueAt(document: JsonDocument, path: JsonPath = []): unknown {
   const node = nodeAt(document, path);
   return node && JSON.parse(document.text.slice(node.offset, node.offset + node.length));
 }
+
+/** A value as the text of a new JSON file. */
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}

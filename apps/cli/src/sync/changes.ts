@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { isLink, readText, writeText } from "../files.ts";
+import { basename, dirname } from "node:path";
+import { isLink, readText, removeIfEmpty, writeText } from "../files.ts";
 import { type JsonDocument, parseDocument } from "../json/document.ts";
 
 export interface Change {
@@ -31,5 +32,6 @@ export function applyChanges(changes: readonly Change[]): void {
   for (const { file, text } of changes) {
     if (text === undefined) rmSync(file, { recursive: true, force: true });
     else writeText(file, text);
+    if (basename(dirname(file)) === ".claude") removeIfEmpty(dirname(file));
   }
 }

@@ -6,7 +6,7 @@ import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 
 /** The rule that makes git ignore each of these files, for those that it does ignore. */
-async function ignoreRules(root: string, files: readonly string[]): Promise<Map<string, string>> {
+export async function ignoreRules(root: string, files: readonly string[]): Promise<Map<string, string>> {
   const paths = new Map(files.map((file) => [relative(root, file), file]));
   const input = [...paths.keys()].join("\0");
   const { stdout = "" } = await execa("git", ["check-ignore", "--verbose", "--stdin", "-z"], {
@@ -22,10 +22,14 @@ async function ignoreRules(root: string, files: readonly string[]): Promise<Map<
 }
 
 /** Refuses when a clone would get the wiring without the runner, which blocks every guarded call. Returns warnings. */
-export async function checkIgnored(target: Target, runnerFiles: readonly string[]): Promise<string[]> {
+export async function checkIgnored(
+  target: Target,
+  runnerFiles: readonly string[],
+  launchSettings: readonly string[] = [],
+): Promise<string[]> {
   const { root, scope, settingsFile, configFile } = target;
   if (scope === "user" || !repositoryRoot(root, process.env)) return [];
-  const rules = await ignoreRules(root, [settingsFile, configFile, ...runnerFiles]);
+  const rules = await ignoreRules(root, [settingsFile, configFile, ...runnerFiles, ...launchSettings]);
   const lost = runnerFiles.find((file) => rules.has(file));
   if (lost && !rules.has(settingsFile)) {
     throw new UserError(
@@ -34,7 +38,7 @@ export async function checkIgnored(target: Target, runnerFiles: readonly string[
         "Add these lines to the end of .gitignore:\n\n  !.claude/hooks/\n  !.claude/hooks/runner/\n  !.claude/hooks/runner/*\n  !.claude/hooks.config.ts\n",
     );
   }
-  const unshared = [settingsFile, configFile].find((file) => rules.has(file));
+  const unshared = [settingsFile, configFile, ...launchSettings].find((file) => rules.has(file));
   return unshared
     ? [`Git ignores ${shown(unshared)}, by ${rules.get(unshared)}, so other clones will not get it.`]
     : [];

@@ -1,36 +1,32 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Handler } from "@hooks/core";
-import { failsClosed, longestWait, subscriptions } from "@hooks/core/runtime";
+import { subscriptions } from "@hooks/core/runtime";
 import type { MatcherGroup } from "@hooks/protocol";
-import { type EventName, eventNames, uniteMatchers } from "@hooks/protocol/facts";
+import { type EventName, eventNames } from "@hooks/protocol/facts";
+import { entrySettings } from "@hooks/runner";
 import { BACKGROUND_FLAG, RUNNER_DIRECTORY, runnerFiles } from "@hooks/runner/layout";
 import type { Target } from "../target.ts";
 
 export type Wiring = { readonly [Event in EventName]?: readonly MatcherGroup[] };
 
-/** Seconds for Node to start and for the runner to answer after the last deadline. */
-const GRACE = 2;
-
-export function runnerScript({ scope, runnerDirectory }: Target): string {
+/** The runner's path for a session that starts in `launchDirectory`, which is given from the project's root. */
+export function runnerScript({ scope, runnerDirectory }: Target, launchDirectory = "."): string {
   // The exec form expands neither `~` nor `$HOME`.
   if (scope === "user") return join(runnerDirectory, runnerFiles.entry);
-  return `\${CLAUDE_PROJECT_DIR}/.claude/${RUNNER_DIRECTORY}/${runnerFiles.entry}`;
+  const claudeDirectory = posix.relative(`/${launchDirectory}`, "/.claude");
+  return `\${CLAUDE_PROJECT_DIR}/${claudeDirectory}/${RUNNER_DIRECTORY}/${runnerFiles.entry}`;
 }
 
 function groupFor(handlers: readonly Handler[], event: EventName, background: boolean, script: string): MatcherGroup[] {
-  const listening = subscriptions(handlers, event, background);
-  if (listening.length === 0) return [];
-  const matcher = uniteMatchers(
-    event,
-    listening.map(({ listener }) => listener.matcher),
-  );
-  const wakes = listening.some(({ listener }) => listener.asyncRewake);
+  const settings = entrySettings(handlers, event, background);
+  if (!settings) return [];
+  const { matcher, ...limits } = settings;
+  const wakes = subscriptions(handlers, event, background).some(({ listener }) => listener.asyncRewake);
   const hook = {
     type: "command" as const,
     command: "node",
     args: background ? [script, event, BACKGROUND_FLAG] : [script, event],
-    timeout: Math.ceil(longestWait(handlers, event, background)) + GRACE,
-    ...(listening.some((subscription) => failsClosed(event, subscription)) && { onFailure: "block" as const }),
+    ...limits,
     ...(background && (wakes ? { asyncRewake: true } : { async: true })),
   };
   return [{ ...(matcher !== undefined && { matcher }), hooks: [hook] }];

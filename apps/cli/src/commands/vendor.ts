@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ancestors } from "@hooks/core";
+import { shown } from "../files.ts";
+import { vendorInto } from "../scaffold/vendor.ts";
+import { report } from "../terminal.ts";
+import { UserError } from "../user-error.ts";
+import type { CommonOptions } from "./options.ts";
+
+export function vendor(names: readonly string[], options: CommonOptions): void {
+  const directory = [...ancestors(process.cwd())].find((ancestor) => existsSync(join(ancestor, "package.json")));
+  if (!directory) throw new UserError("There is no package.json here. Run this inside a package.");
+  const packages = vendorInto(
+    directory,
+    names.map((name) => name.replace(/^(@hooks\/)?/, "@hooks/")),
+  );
+  if (packages.length === 0)
+    throw new UserError("Nothing is vendored here yet. Name a package, as in `hooks vendor core`.");
+  report(options, { directory, packages }, [
+    `${shown(join(directory, "vendor"))} holds ${packages.join(", ")}.`,
+    "Run your package manager's install to use them.",
+  ]);
+}

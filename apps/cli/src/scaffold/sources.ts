@@ -1,0 +1,81 @@
+export type Kind = "handler" | "preset";
+
+function handlerSource(name: string): string {
+  return `import { defineHandler, deny, z } from "@hooks/core";
+
+export default defineHandler({
+  name: "${name}",
+  description: "refuses commands that hold a forbidden phrase",
+  options: () => z.object({ phrases: z._default(z.array(z.string()), ["echo forbidden"]) }),
+  on: {
+    PreToolUse: {
+      matcher: "Bash",
+      run(event, ctx) {
+        const found = ctx.options.phrases.find((phrase) => event.tool_input.command.includes(phrase));
+        return found ? deny(\`${name}: this project does not run "\${found}".\`) : undefined;
+      },
+    },
+  },
+});
+`;
+}
+
+export const HANDLER_TEST = `import { bash, run } from "@hooks/testing/vitest";
+import { expect, test } from "vitest";
+import handler from "./index.ts";
+
+test("refuses a forbidden phrase", async () => {
+  expect(await run(handler({ phrases: ["npm i -g"] }), bash("npm i -g pnpm"))).toDeny("npm i -g");
+});
+
+test("leaves other commands alone", async () => {
+  expect(await run(handler(), bash("npm test"))).toBeSilent();
+});
+`;
+
+function presetSource(name: string): string {
+  return `import { definePreset } from "@hooks/core";
+import recommended from "@hooks/preset-recommended";
+
+export default definePreset({
+  name: "${name}",
+  extends: [recommended],
+  handlers: [],
+  // HOOKS_DISABLE cannot turn these off.
+  lock: ["rm-guard"],
+});
+`;
+}
+
+function emptyPresetSource(name: string): string {
+  return `import { definePreset } from "@hooks/core";
+
+export default definePreset({
+  name: "${name}",
+  extends: [],
+  handlers: [],
+  // HOOKS_DISABLE cannot turn off the handlers named here.
+  lock: [],
+});
+`;
+}
+
+export const PRESET_TEST = `import { bash, scratchProject } from "@hooks/testing/vitest";
+import { expect, test } from "vitest";
+import preset from "./index.ts";
+
+test("asks before unsaved work is deleted, whatever HOOKS_DISABLE says", async () => {
+  const project = scratchProject();
+  project.write({ "drafts/plan.md": "Not committed." });
+  const env = { HOOKS_DISABLE: "rm-guard" };
+  expect(await project.dispatch(preset, bash("rm -rf drafts"), { env })).toAsk("drafts");
+});
+`;
+
+/** A local preset takes effect at once, so it starts empty. */
+export const localSourceOf: typeof sourceOf = { handler: handlerSource, preset: emptyPresetSource };
+
+export const sourceOf: Readonly<Record<Kind, (name: string) => string>> = {
+  handler: handlerSource,
+  preset: presetSource,
+};

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { Project } from "../support/project.ts";
+
+const HANDLER =
+  'import { defineHandler } from "@hooks/core"; export default defineHandler({ name: "alpha", on: { Stop: { run() {} } } });';
+
+/** A project whose package managers stay offline, with a tarball of `@acme/alpha` beside it. */
+async function projectWith(source, files = {}) {
+  const project = Project.create(files);
+  project.env.npm_config_offline = "true";
+  project.write({
+    "../package/package.json": '{"name":"@acme/alpha","version":"1.0.0","type":"module"}',
+    "../package/index.js": source,
+  });
+  await project.run("tar", ["-czf", "../alpha.tgz", "-C", "..", "package"]);
+  return project;
+}
+
+test("a project with no package.json keeps its packages in .claude", async () => {
+  const project = await projectWith(HANDLER);
+  expect((await project.mustRun("add", "../alpha.tgz")).stdout).toContain("Installed @acme/alpha");
+  expect([project.has("package.json"), project.has(".claude/package-lock.json")]).toEqual([false, true]);
+  expect(project.git("status", "--porcelain", "--untracked-files=all")).not.toContain("node_modules");
+
+  // The handler's own name is not a package to fetch.
+  await project.mustRun("remove", "alpha");
+  await project.mustRun("add", "alpha");
+  expect(project.read(".claude/hooks.config.ts")).toContain('import alpha from "@acme/alpha"');
+});
+
+test("a package that is no handler is taken out again", async () => {
+  const project = await projectWith("export const x = 1;", { "package.json": '{\n  "name": "app"\n}\n' });
+  expect((await project.hooks("add", "../alpha.tgz")).stderr).toContain("neither a handler nor a preset");
+  expect([project.read("package.json"), project.has(".claude")]).toEqual(['{\n  "name": "app"\n}\n', false]);
+});
+
+test("names that mean something here, slips and our own scope are never fetched", async () => {
+  const project = await projectWith("", {
+    ".claude/first.ts": HANDLER,
+    ".claude/hooks.config.ts":
+      'import alpha from "./first"; export default { extends: [{ name: "team", handlers: [alpha()] }], disable: ["alpha"] };',
+  });
+  expect(JSON.parse((await project.mustRun("add", "alpha", "--json")).stdout).handlers).toEqual(["alpha"]);
+  for (const [typed, message] of [
+    ["alpah", 'Did you mean "alpha"? To install the package of that name, add alpah@latest.'],
+    ["@hooks/other", "There is no handler"],
+    ["@hooks/rm-guard@latest", "is not ours"],
+    ["tools/check", "There is no handler"],
+  ]) {
+    expect(await project.hooks("add", typed)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(message) });
+  }
+  expect(project.has(".claude/package.json")).toBe(false);
+});
