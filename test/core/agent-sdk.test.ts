@@ -95,7 +95,7 @@ test("events that a command hook answers by exit code or plain text work too", a
       bash("echo in-$(basename $PWD)"),
     ],
   );
-  for (const expected of ["tests first", "not that name", "in-tree"]) expect(sent).toContain(expected);
+  for (const expected of ["tests first", "WorktreeCreate hook failed", "in-tree"]) expect(sent).toContain(expected);
 });
 
 test("a mistyped option is refused", () => {

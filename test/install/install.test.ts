@@ -1,18 +1,12 @@
 import { cpSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { expect, test } from "vitest";
 import { REPOSITORY } from "../support/environment.ts";
 import { bashCall } from "../support/payloads.ts";
 import { Project, scratchDirectory } from "../support/project.ts";
+import { packAll, runOnMachine as run } from "./workspace.ts";
 
 const TEN_MINUTES = 600_000;
-
-// Package managers get this machine's own settings, to reach its registry. The `hooks` that they install does not.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_|pnpm_|NODE_ENV|NODE_PATH)/i.test(name)),
-);
-const run = (cwd, program, ...args) => execa(program, args, { cwd, env, extendEnv: false });
 
 async function expectWorkingCommand(directory) {
   const project = Project.create();
@@ -34,24 +28,17 @@ test("npm installs a working command from the git URL, which builds the same run
   await run(directory, "npm", "install", "--prefix", ".", `git+file://${source.directory}`);
   const project = await expectWorkingCommand(directory);
   expect(await project.hooks("sync", "--check")).toMatchObject({ exitCode: 0 });
+  const hooks = join(directory, "node_modules/.bin/hooks");
+  expect(await project.run(hooks, ["create", "preset", "team"])).toMatchObject({ exitCode: 0 });
+  await run(project.path("team"), "npm", "install", "--prefer-offline");
+  await run(project.path("team"), "npm", "test");
 });
 
 test("npm installs a working command from packed tarballs", { timeout: TEN_MINUTES }, async () => {
   const directory = scratchDirectory();
   const packed = join(directory, "packed");
   mkdirSync(packed);
-  await run(
-    REPOSITORY,
-    "npm",
-    "run",
-    "pnpm",
-    "--",
-    "--filter=./packages/*",
-    "--filter=./apps/*",
-    "pack",
-    "--pack-destination",
-    packed,
-  );
+  await packAll(packed);
   await run(directory, "npm", "install", "--prefix", ".", ...readdirSync(packed).map((name) => join(packed, name)));
   await expectWorkingCommand(directory);
 });

@@ -25,8 +25,13 @@ function reportFailures({ outcomes }: Answer, event: EventName): void {
   for (const { handler, failure } of outcomes) if (failure) warn(`${handler} failed on ${event}: ${failure}`);
 }
 
-function render({ output, exitMessage }: Answer): SdkOutput {
+function render(event: EventName, { output, exitMessage }: Answer): SdkOutput {
   if (exitMessage === undefined) return output ?? {};
+  if (event === "WorktreeCreate" || event === "WorktreeRemove") {
+    // Only a failure stops these, and the client does not pass its reason on.
+    warn(`${event} was refused: ${exitMessage}`);
+    throw new Error(exitMessage);
+  }
   // A callback has no exit code, and the client takes a block in its place.
   return { ...output, decision: "block", reason: exitMessage };
 }
@@ -74,7 +79,7 @@ export function agentSdkHooks(config: Config, options: SdkOptions = {}): SdkHook
   const callbackFor =
     (event: EventName, background: boolean): SdkCallback =>
     async (input: Payload): Promise<SdkOutput> => {
-      if (!background) return render(await answer(event, input, false));
+      if (!background) return render(event, await answer(event, input, false));
       answer(event, input, true)
         .then((late) => deliver(event, input, late))
         .catch((error: unknown) => warn(`onBackgroundAnswer failed: ${describeError(error)}`));
