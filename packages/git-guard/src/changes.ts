@@ -1,6 +1,6 @@
-import { join, relative } from "node:path";
-import { type Argument, isKnown, valuesOf } from "@hooks/shell";
-import { isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
+import { join, relative, resolve } from "node:path";
+import { type Argument, isKnown, realPath, valuesOf } from "@hooks/shell";
+import { holds, isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
 import type { Repository, Situation } from "./repository.ts";
 
 /** An unknown path could be any. */
@@ -15,14 +15,20 @@ export function savesOf({ analysis, ctx }: Situation): Save[] {
   return all.get(analysis) as Save[];
 }
 
-/** Leaves out what an earlier part of the command has handed to git. */
+/** Leaves out what an earlier part of the command has handed to git, moved or copied. */
 export function unsaved(losses: readonly Loss[], situation: Situation, ways?: readonly Save["how"][]): Loss[] {
   const saves = losses.length > 0 ? savesOf(situation) : [];
-  return losses.filter((loss) => !isSaved(loss, saves, situation.position, ways));
+  const { analysis, position } = situation;
+  const copied = analysis.effects.flatMap(({ kind, from, position: at }) =>
+    kind !== "link" && from && isKnown(from) && at <= position && losses.length > 0 ? [realPath(from)] : [],
+  );
+  return losses.filter(
+    (loss) => !isSaved(loss, saves, position, ways) && !copied.some((from) => holds(from, loss.path)),
+  );
 }
 
 /** Each changed path from the root, with git's two status letters. */
-export async function statusOf(
+async function statusOf(
   repository: Repository,
   paths: readonly Argument[] = [],
 ): Promise<[code: string, path: string][]> {
@@ -37,6 +43,16 @@ export async function statusOf(
   return [...output.matchAll(/(?:([RC].|.[RC]) ([^\0]+)\0[^\0]+|(..) ([^\0]+))\0/g)].map(
     ([, renamed, to, code, path]) => [renamed ?? code ?? "", to ?? path ?? ""],
   );
+}
+
+/** In a long command, one look at the whole tree serves every plain path. */
+async function statusAt(paths: readonly Argument[], { repository, analysis }: Situation): ReturnType<typeof statusOf> {
+  const isPlain = valuesOf(paths).every((path) => !/[*?[\0]|^:/.test(path));
+  if (analysis.invocations.length < 20 || !isPlain || paths.length === 0) return statusOf(repository, paths);
+  const status = await statusOf(repository);
+  const places = valuesOf(paths).map((path) => resolve(repository.cwd, path));
+  const { root } = repository;
+  return status.filter(([, path]) => places.some((place) => holds(place, join(root, path))));
 }
 
 export interface Overwrite {
@@ -54,7 +70,7 @@ export async function overwritten(
   situation: Situation,
 ): Promise<Loss[]> {
   const { repository } = situation;
-  const status = await statusOf(repository, paths);
+  const status = await statusAt(paths ?? [], situation);
   const onlyUnstaged = source === undefined || keepsIndex;
   // A deletion or a plain rename loses no content, and resolving a conflict is what these commands are for.
   const hasContent = (code: string): boolean =>

@@ -2,6 +2,7 @@ import type { Context } from "@hooks/core";
 import {
   type Analysis,
   analyze,
+  describeProblem,
   entryOf,
   type GitCall,
   type Invocation,
@@ -13,7 +14,14 @@ import { branch, updateRef } from "./branches.ts";
 import { filter, gc, prune, reflog, stash } from "./history.ts";
 import * as messages from "./messages.ts";
 import { push } from "./push.ts";
-import { type Check, openRepository, rootOf, type Situation, UnknownRepository } from "./repository.ts";
+import {
+  type Check,
+  openRepository,
+  rootOf,
+  type Situation,
+  TooManyQuestions,
+  UnknownRepository,
+} from "./repository.ts";
 import {
   checkout,
   checkoutIndex,
@@ -101,6 +109,7 @@ export async function concernsOf(
         for (const concern of await concernsOf(inner, own, ctx, depth + 1)) concerns.add(concern);
       }
     } catch (error) {
+      if (error instanceof TooManyQuestions) return [...concerns, describeProblem("It", error.message)];
       if (!(error instanceof UnknownRepository)) throw error;
       // Scripts work out directories of their own all the time.
       if (!invocation.script)

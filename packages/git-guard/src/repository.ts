@@ -5,6 +5,9 @@ import { type Analysis, absolute, type GitCall, type Invocation, inspect, isKnow
 /** Thrown when a question needs a repository, and the command does not say which. */
 export class UnknownRepository extends Error {}
 
+const MOST_QUESTIONS = 200;
+export class TooManyQuestions extends Error {}
+
 /** The repository of one git command, to which read-only questions can be put. */
 export interface Repository {
   readonly cwd: string;
@@ -61,6 +64,9 @@ export function openRepository(call: GitCall, { variable }: Pick<Invocation, "va
     if (!isKnown(where)) throw new UnknownRepository();
     // A directory that the command has yet to make holds nothing to lose.
     if (!inspect(call.cwd, true)?.isDirectory() || !args.every(isKnown)) return "";
+    const asked = ctx.shared("@hooks/git-guard questions", () => ({ count: 0 }));
+    if (++asked.count > MOST_QUESTIONS)
+      throw new TooManyQuestions(`it goes past the limit of ${MOST_QUESTIONS} questions to git`);
     const { stdout, stderr, exitCode, failure } = await ctx.exec("git", [...SETTINGS, ...args], { cwd: call.cwd, env });
     if (exitCode === undefined || /dubious ownership/.test(stderr))
       throw new Error(`git ${args[0]} failed: ${failure ?? stderr}`);

@@ -21,7 +21,7 @@ export const reset: Check = async (situation) => {
     .earlier()
     .some(
       ({ subcommand, args }) =>
-        /^(push|branch|tag|checkout|switch)$/.test(subcommand) && (subcommand === "push" || args.length > 0),
+        subcommand === "push" || (/^(branch|tag)$/.test(subcommand) && parseOptions(args).operands.length > 0),
     );
   const [files, commits] = await Promise.all([
     discards({ source, ways: isHeld ? undefined : ["stash"] }, situation),

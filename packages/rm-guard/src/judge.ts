@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ask, type Context, deny, type Verdict } from "@hooks/core";
+import { ancestors, ask, type Context, deny, type Verdict } from "@hooks/core";
 import { type Analysis, inspect, realPath } from "@hooks/shell";
 import { holds, isCache, isLeftover, type Loss, matters } from "@hooks/unsaved";
 import { findCatastrophe, isEmptied } from "./catastrophes.ts";
@@ -8,7 +8,7 @@ import type { Options } from "./options.ts";
 import { type Places, placesOf, withAddedDirectories, zoneOf } from "./places.ts";
 import { examineProject } from "./project.ts";
 import { madeBySession, noteMade, noteParked, parkedPaths } from "./session.ts";
-import { isKeptElsewhere, type Plan, planOf, type Target } from "./targets.ts";
+import { type Plan, planOf, type Target } from "./targets.ts";
 import { reachOf } from "./unknown.ts";
 
 /** Under the home directory. Tools fill these again. */
@@ -41,9 +41,9 @@ function isHarmlessOutside({ path, how, effect }: Target, { home = "/" }: Places
   );
 }
 
-function remember({ made, transfers }: Plan, places: Places, ctx: Context): void {
+function remember({ made, transfers: { moves } }: Plan, places: Places, ctx: Context): void {
   const isTemp = (path: string): boolean => zoneOf(path, places).kind === "temp";
-  const moves = transfers.filter(({ kind }) => kind === "move");
+
   const moved = new Set(moves.map(({ to }) => to));
   noteMade(
     [...new Set(made)].filter((path) => !moved.has(path) && !isTemp(path)),
@@ -62,7 +62,8 @@ function parkedAmong(targets: readonly Target[], ctx: Context): string[] {
 
 export async function judge(analysis: Analysis, ctx: Context<Options>): Promise<Verdict<"deny" | "ask"> | undefined> {
   const plan = planOf(analysis);
-  if (plan.targets.length + plan.unknown.length + plan.made.length + plan.transfers.length === 0) return undefined;
+  if (plan.targets.length + plan.unknown.length + plan.made.length + plan.transfers.moves.length === 0)
+    return undefined;
   let places = placesOf(ctx);
   if (plan.unknown.length > 0 || plan.targets.some(({ path }) => zoneOf(path, places).kind === "outside"))
     places = withAddedDirectories(places, ctx);
@@ -84,8 +85,9 @@ export async function judge(analysis: Analysis, ctx: Context<Options>): Promise<
   const away = inZone("outside").filter((target) => !isHarmlessOutside(target, places));
   const isScratch = madeBySession(ctx);
   const isMinor = ({ path, effect }: Target): boolean =>
-    isKeptElsewhere(path, effect, plan.transfers) || (!inspect(path, false)?.isDirectory() && isScratch(path));
-  const isOwn = ({ path }: Target): boolean => !inspect(path, false) && plan.made.some((made) => holds(path, made));
+    plan.transfers.keeps(path, effect.position) || (!inspect(path, false)?.isDirectory() && isScratch(path));
+  const made = new Set(away.length > 0 ? plan.made.flatMap((path) => [...ancestors(path)]) : []);
+  const isOwn = ({ path }: Target): boolean => made.has(path) && !inspect(path, false);
   const outside = [...new Set(away.filter((target) => !isOwn(target) && !isMinor(target)).map(({ path }) => path))];
   const emptied = places.temps.filter((temp) => /^\/(var\/)?tmp$/.test(temp) && isEmptied(temp, targets));
 

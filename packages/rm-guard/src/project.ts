@@ -4,7 +4,8 @@ import { type Analysis, inspect } from "@hooks/shell";
 import { findLosses, isCache, isPrecious, isSaved, type Loss, matters, savesIn } from "@hooks/unsaved";
 import type { Options } from "./options.ts";
 import { madeBySession } from "./session.ts";
-import { isKeptElsewhere, type Target, type Transfer } from "./targets.ts";
+import type { Target } from "./targets.ts";
+import type { Transfers } from "./transfers.ts";
 
 export interface Findings {
   readonly guarded: readonly string[];
@@ -29,7 +30,7 @@ function wouldBeHit({ path, effect, how }: Target): boolean {
 export async function examineProject(
   root: string,
   all: readonly Target[],
-  transfers: readonly Transfer[],
+  transfers: Transfers,
   analysis: Analysis,
   ctx: Context<Options>,
 ): Promise<Findings> {
@@ -58,7 +59,7 @@ export async function examineProject(
     const target = byPath.get([...ancestors(loss.path)].findLast((path) => byPath.has(path)) ?? "") as Target;
     if (isDisposable(loss.path) || isSaved(loss, saves, target.effect.position)) continue;
     // The command's own copy may fail, so ours is still made.
-    if (!matters(loss) || isKeptElsewhere(loss.path, target.effect, transfers)) minor.push(loss);
+    if (!matters(loss) || transfers.keeps(loss.path, target.effect.position)) minor.push(loss);
     else if (loss.kind !== "modified" && basename(loss.path) !== ".git" && isScratch(loss.path)) minor.push(loss);
     else serious.push([target, loss]);
   }

@@ -1,7 +1,8 @@
 // From a command's effects to the things on the disk, as it is now, that they would destroy.
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, parse } from "node:path";
+import { ancestors } from "@hooks/core";
 import { type Analysis, absolute, type Effect, entryPath, inspect, isKnown, realPath } from "@hooks/shell";
-import { holds } from "@hooks/unsaved";
+import { Transfers } from "./transfers.ts";
 
 export interface Target {
   readonly path: string;
@@ -11,54 +12,28 @@ export interface Target {
   readonly named: boolean;
 }
 
-export interface Transfer {
-  readonly kind: Effect["kind"];
-  readonly from: string;
-  readonly to: string;
-  readonly position: number;
-  /** A later part of the command deletes the new place. */
-  doomed: boolean;
-}
-
 export interface Plan {
   readonly targets: readonly Target[];
   /** Those whose path is partly unknown. */
   readonly unknown: readonly Effect[];
-  readonly transfers: readonly Transfer[];
+  readonly transfers: Transfers;
   readonly made: readonly string[];
 }
 
 /** Writing a file from its own content edits it, and writing nothing empties it. */
 function howOverwritten({ content = [] }: Effect, path: string, { originsOf }: Analysis): Target["how"] | undefined {
-  const sources = content.flatMap(originsOf).flatMap((origin) => (origin.kind === "files" ? origin.paths : []));
+  const origins = content.flatMap(originsOf);
+  if (origins.some((origin) => origin.kind === "files" && origin.committed && origin.paths.includes(path)))
+    return "truncate";
+  const sources = origins.flatMap((origin) => (origin.kind === "files" ? origin.paths : []));
   if (sources.some((source) => isKnown(source) && realPath(source) === path)) return undefined;
   return content.every((piece) => piece === "" || piece === "\n") ? "truncate" : "overwrite";
 }
 
-/** Where the things at `path` are now, before the command has moved them. */
-function traceBack(path: string, recursive: boolean, transfers: readonly Transfer[]): string[] {
-  const places = [path];
-  for (let index = transfers.length - 1; index >= 0; index--) {
-    const transfer = transfers[index] as Transfer;
-    const { kind, from, to } = transfer;
-    for (const place of kind === "link" ? [] : places.slice(0, 100)) {
-      // A pattern could not match there, since the directory did not exist yet.
-      const swept = basename(place).includes("*") && holds(dirname(place), to);
-      const whole =
-        place === to ||
-        (recursive && holds(place, to)) ||
-        (swept && (basename(place) === "*" || dirname(place) === to));
-      transfer.doomed ||= whole;
-      if (kind === "move" && (whole || holds(to, place))) places.push(whole ? from : from + place.slice(to.length));
-    }
-  }
-  return places;
-}
-
 export function planOf(analysis: Analysis): Plan {
-  const plan = { targets: [] as Target[], unknown: [] as Effect[], transfers: [] as Transfer[], made: [] as string[] };
+  const plan = { targets: [] as Target[], unknown: [] as Effect[], transfers: new Transfers(), made: [] as string[] };
   const parents = new Map<string, string>();
-  const links: Transfer[] = [];
+  const links = new Map<string, string>();
   const resolve = (full: string): string | undefined => {
     if (!isKnown(full) || /\/\.{0,2}$/.test(full)) return entryPath("/", full);
     if (!parents.has(dirname(full))) parents.set(dirname(full), realPath(dirname(full)));
@@ -72,16 +47,26 @@ export function planOf(analysis: Analysis): Plan {
       if (kind === "delete") plan.unknown.push(effect);
       continue;
     }
-    const entry = path;
-    const link = links.findLast(({ to }) => holds(to, entry) && (to !== entry || target.value.endsWith("/")));
-    if (link) path = link.from + path.slice(link.to.length);
+    const link =
+      links.size > 0 &&
+      [...ancestors(target.value.endsWith("/") ? path : dirname(path))].find((place) => links.has(place));
+    if (link) path = links.get(link) + path.slice(link.length);
 
     if (from !== undefined) {
       const source = resolve(from);
-      if (source)
-        (kind === "link" ? links : plan.transfers).push({ kind, from: source, to: path, position, doomed: false });
+      if (source && (kind === "move" || kind === "copy"))
+        plan.transfers.add({ kind, from: source, to: path, position });
+      else if (source) links.set(path, source);
+      // Putting a backup or another version of a file in its place is an edit. Putting a different file there is not.
+      const isStranger =
+        source &&
+        !basename(source).includes(parse(path).name) &&
+        inspect(source, false) &&
+        !inspect(path, false)?.isDirectory();
+      if (isStranger && !/\.(bak|orig|tmp|new)$|^\/tmp\//.test(source))
+        plan.targets.push({ path, effect, how: "truncate", named: true });
     } else if (kind === "delete") {
-      for (const place of traceBack(path, Boolean(effect.recursive), plan.transfers)) {
+      for (const place of plan.transfers.delete(path, Boolean(effect.recursive))) {
         plan.targets.push({ path: place, effect, how: "delete", named: !target.matched });
       }
     } else if (kind === "truncate" || (kind === "overwrite" && inspect(path, true))) {
@@ -92,12 +77,4 @@ export function planOf(analysis: Analysis): Plan {
     else plan.made.push(path);
   }
   return plan;
-}
-
-/** Whether an earlier part of the command has moved or copied this path to a place that stays. */
-export function isKeptElsewhere(path: string, { position }: Effect, transfers: readonly Transfer[]): boolean {
-  return transfers.some(
-    (transfer) =>
-      !transfer.doomed && transfer.position <= position && holds(transfer.from, path) && transfer.to !== path,
-  );
 }

@@ -26,7 +26,7 @@ export function reachOf(
   if (script)
     return recursive && /\/\*?$/.test(target.value) && isOpaque(target.value.replace(/\/\*?$/, "")) ? "anything" : [];
 
-  const isMany = recursive || target.matched || analysis.originsOf(target.value).length > 0;
+  const isMany = recursive || target.matched || (isOpaque(target.value) && analysis.originsOf(target.value).length > 0);
   const [start = ""] = full.split(UNKNOWN);
   if (!start) return isMany ? "anything" : [];
   const isWhole = start.endsWith("/");

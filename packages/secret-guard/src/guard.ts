@@ -16,6 +16,10 @@ interface SearchInput {
   readonly type?: string;
   readonly output_mode?: string;
   readonly multiline?: boolean;
+  readonly context?: number;
+  readonly "-A"?: number;
+  readonly "-B"?: number;
+  readonly "-C"?: number;
   readonly "-i"?: boolean;
   readonly "-o"?: boolean;
 }
@@ -47,6 +51,7 @@ function searched(input: SearchInput, ctx: Context): FileContent[] {
     syntax: "extended",
     ignoreCase: input["-i"],
     onlyMatching: input["-o"],
+    context: Boolean(input["-A"] || input["-B"] || input["-C"] || input.context),
   });
   return [{ kind: "files", paths: [pathOf(input.path ?? ".", ctx)], search, filters: [filter] }];
 }

@@ -1,41 +1,8 @@
 import { ask, type Context, type Verdict } from "@hooks/core";
-import {
-  applyFilters,
-  type FileContent,
-  inspect,
-  isKnown,
-  printable,
-  readSmallFile,
-  realPath,
-  replaceUnknown,
-  showPath,
-  some,
-} from "@hooks/shell";
+import { type FileContent, inspect, isKnown, printable, realPath, replaceUnknown, showPath, some } from "@hooks/shell";
 import type { Options } from "./options.ts";
-import { LARGEST_SECRET, secretKind } from "./secret-files.ts";
-
-/** So much of a value's start or end counts as showing it. */
-const TELLING_LENGTH = 5;
-
-/** Whether any value in the file gets through the filters. */
-function showsValue(path: string, { filters, variable }: FileContent): boolean {
-  const text = readSmallFile(path, LARGEST_SECRET);
-  if (text === undefined) return true;
-  return text.split(/\r?\n/).some((line) => {
-    const output = /^\s*(#|\[.*\]\s*$|$)/.test(line) ? undefined : applyFilters(line, filters);
-    const [, name = "", value = ""] =
-      /^(\s*(?:export\s+)?["']?[\w.-]{1,60}["']?\s*[=:]\s*)?["']?(.*?)["',]*$/.exec(line.slice(0, 1000)) ?? [];
-    if (variable && /(\w+)\s*=/.exec(name)?.[1] !== variable) return false;
-    const shown = output?.replace(name.replace(/[\s=:]+$/, ""), "");
-    return (
-      value !== "" &&
-      [value.slice(0, TELLING_LENGTH), value.slice(-TELLING_LENGTH)].some((part) => shown?.includes(part))
-    );
-  });
-}
-
-/** Settings that sit beside the secrets, and are none. */
-const PLAIN_VARIABLE = /^(NODE_ENV|(\w+_)?(ENV|PORT|DEBUG|LOG_LEVEL)|TZ|LANG|CI)$/;
+import { secretKind } from "./secret-files.ts";
+import { PLAIN_VARIABLE, whatShows } from "./values.ts";
 
 export async function judge(
   printed: readonly FileContent[],
@@ -64,7 +31,11 @@ export async function judge(
       if (search && stats?.isDirectory()) {
         const { filesSearched, isIgnored } = await import("./search.ts");
         for (const file of filesSearched(path, search)) {
-          if (kindOf(file) && showsValue(file, content) && (search.ignored || !(await isIgnored(file, path, ctx))))
+          if (
+            kindOf(file) &&
+            whatShows(file, content) === "value" &&
+            (search.ignored || !(await isIgnored(file, path, ctx)))
+          )
             shown.add(showPath(file, cwd));
         }
         continue;
@@ -73,9 +44,10 @@ export async function judge(
       const kind =
         kindOf(path) ?? (inspect(given, false)?.isSymbolicLink() && !isExempt?.(path) ? kindOf(given) : undefined);
       if (!kind || (stats ? !stats.isFile() || stats.size === 0 : kind !== "store" && !committed)) continue;
-      // Whoever searches a secret file by name is after a secret. Otherwise what gets through decides.
-      const isFiltered = filters.some(({ edits }) => edits) || ((matched || variable) && filters.length > 0);
-      if (isFiltered && !showsValue(path, content)) continue;
+      const shows = filters.length > 0 ? whatShows(path, content) : "value";
+      // Whoever searches a secret file by name is after a secret, even if this search would miss it.
+      const isSought = shows === "nothing" && !matched && !variable && filters.every(({ edits }) => !edits);
+      if (shows !== "value" && !isSought) continue;
       shown.add((variable ? `${printable(variable)} from ` : "") + showPath(path, cwd));
     }
   }

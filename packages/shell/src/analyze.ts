@@ -13,9 +13,20 @@ export type Dialect = "bash" | "powershell";
 /** Parsed text takes several times the memory of expanded text. */
 const PARSE_COST = 4;
 
+const HEREDOC_OR_WORD = /<<-?\s*["']?(\w+)["']?.*\n[\s\S]*?(?:\n\t*\1\b|$)|'[^']*'|"[^"]*"|[^\s;|&()<>$`"']+|[$`]/g;
+
+/** A parse tree takes hundreds of bytes for each word, so a long script's words are counted first. */
+function checkSize(source: string, machine: Machine): void {
+  spend(machine, source.length * PARSE_COST);
+  let words = 0;
+  for (const _word of source.length > limits.words ? source.matchAll(HEREDOC_OR_WORD) : []) {
+    if (++words > limits.words) throw new LimitError("words", "words");
+  }
+}
+
 function run(source: string | ParsedScript, state: State, frame: Frame): Flow {
   const { machine } = frame;
-  if (typeof source === "string") spend(machine, source.length * PARSE_COST);
+  if (typeof source === "string") checkSize(source, machine);
   const script = typeof source === "string" ? parse(source) : source;
   // Bash runs the lines before a syntax error, so the partial tree still counts. A file may be for another shell.
   const [error] = frame.script ? [] : (script.errors ?? []);

@@ -1,13 +1,13 @@
 export const limits = {
   /** Characters in the command itself. */
-  commandLength: 4_000_000,
+  commandLength: 2_000_000,
   /** Commands followed, counting each pass of a loop. */
   steps: 100_000,
   /** Functions, substitutions and shells inside each other. */
   depth: 64,
   /** Script files and package scripts that run each other. */
   scriptDepth: 8,
-  /** Words that one brace expression or pattern may become. */
+  /** Words in one script, and words that one brace expression or pattern may become. */
   words: 200_000,
   /** Characters that all expansions together may produce. Each word counts for `WORD_COST` more. */
   expansion: 32_000_000,
@@ -29,7 +29,12 @@ export class LimitError extends Error {
   }
 }
 
-export function spend(budget: { expanded: number }, characters: number): void {
+export interface Budget {
+  expanded: number;
+}
+
+/** Whatever could make time or memory grow faster than the command pays here. */
+export function spend(budget: Budget, characters: number): void {
   budget.expanded += characters;
   if (budget.expanded > limits.expansion) throw new LimitError("expansion", "expanded characters");
 }

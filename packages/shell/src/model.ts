@@ -61,6 +61,8 @@ export interface Effect {
 export interface LineFilter {
   /** It changes lines, and does not only choose among them. */
   readonly edits: boolean;
+  /** The neighbours of a chosen line get through too. */
+  readonly context?: boolean;
   apply(line: string): string | undefined;
 }
 

@@ -2,7 +2,7 @@
 // variables, pipes, substitutions and files.
 import { resolve } from "node:path";
 import type { Machine } from "./frame.ts";
-import { LimitError, spend } from "./limits.ts";
+import { LimitError, spend, WORD_COST } from "./limits.ts";
 import { type Argument, isKnown, type LineFilter, type Origin, UNKNOWN } from "./model.ts";
 import { absolute } from "./paths.ts";
 
@@ -13,7 +13,9 @@ const ANY_UNKNOWN = /(?:\0[\u{f0000}-\u{10ffff}]?)+/gu;
 
 type Tags = Pick<Machine, "origins">;
 
-export function mark({ origins }: Tags, origin: Origin): string {
+export function mark(machine: Machine, origin: Origin): string {
+  const { origins } = machine;
+  spend(machine, WORD_COST + origin.filters.length * 8);
   if (FIRST_TAG + origins.length > LAST_TAG) throw new LimitError("steps", "commands");
   return UNKNOWN + String.fromCodePoint(FIRST_TAG + origins.push(origin) - 1);
 }
@@ -68,7 +70,7 @@ export function resolveListings(text: string, machine: Tags): string {
 }
 
 /** The text after a filter. Its unknown parts remember the filter. */
-export function filtered(text: string, filter: LineFilter, machine: Tags): string {
+export function filtered(text: string, filter: LineFilter, machine: Machine): string {
   if (isKnown(text))
     return linesOf(text)
       .flatMap((line) => filter.apply(line)?.concat("\n") ?? [])

@@ -1,5 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
-import { limits } from "./limits.ts";
+import { type Budget, limits, spend, WORD_COST } from "./limits.ts";
 import { FRESH_NAME, type Surroundings, UNKNOWN } from "./model.ts";
 import { unknownFrom } from "./origins.ts";
 import { lookUp, namesInDoubt, namesOf, type Value, type Variables, withVariable } from "./variables.ts";
@@ -58,9 +58,10 @@ export function assignExported(state: State, name: string, value: string): State
 }
 
 /** The state that a new shell starts in. It does not get the variables that were never exported. */
-export function inherited(state: State): State {
+export function inherited(state: State, budget: Budget): State {
   let child: State = { ...state, options: [], directoryStack: [], variables: undefined };
   for (const name of namesOf(state.variables)) {
+    spend(budget, WORD_COST * 2);
     const passedOn = name.startsWith(exportFlag("")) || name in state.env || lookUp(state.variables, exportFlag(name));
     if (passedOn) child = assign(child, name, lookUp(state.variables, name) as Value);
   }

@@ -2,7 +2,7 @@ import { basename, sep } from "node:path";
 
 /** Only tools write to these, so neither git nor the disk needs asking. */
 const CACHES =
-  /^(node_modules|bower_components|__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|\.(tox|nox|turbo|next|nuxt|svelte-kit|parcel-cache|gradle|nyc_output|vite|astro|angular|docusaurus|dart_tool|hypothesis|ipynb_checkpoints|pnpm-store|eggs)|DerivedData|__MACOSX|.+\.egg-info)$/;
+  /^(node_modules|bower_components|_cacache|__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|\.(tox|nox|turbo|next|nuxt|svelte-kit|parcel-cache|gradle|nyc_output|vite|astro|angular|docusaurus|dart_tool|hypothesis|ipynb_checkpoints|pnpm-store|eggs)|DerivedData|__MACOSX|.+\.egg-info)$/;
 /** Usually build output, though some projects keep sources under these names. */
 const OUTPUTS =
   /^(dist|build|out|obj|target|coverage|htmlcov|venv|\.cache|\.output|\.build|_build|_site|storybook-static|playwright-report|test-results|cmake-build-.+)$/;

@@ -23,7 +23,8 @@ export function savesIn(invocations: readonly Invocation[], env: Environment): S
   for (const [position, invocation] of invocations.entries()) {
     if (invocation.program !== "git") continue;
     const { subcommand, args, cwd } = parseGitCall(invocation.args, invocation.cwd);
-    const repository = /^(add|commit|stash)$/.test(subcommand) && isKnown(cwd) && repositoryRoot(realPath(cwd), env);
+    const repository =
+      /^(add|commit|stash|diff)$/.test(subcommand) && isKnown(cwd) && repositoryRoot(realPath(cwd), env);
     if (!repository) continue;
     const { operands, has } = parseOptions(args, { valued: "-m -F -C -c --message --file --author --date --fixup" });
     if (has("-p", "--patch", "--dry-run", "-N") || (subcommand === "add" && has("-n"))) continue;
@@ -32,7 +33,19 @@ export function savesIn(invocations: readonly Invocation[], env: Environment): S
       return { position, how, repository, paths, kinds };
     };
     const words = valuesOf(operands);
-    if (subcommand === "add") {
+    if (subcommand === "diff") {
+      const isPatchFile = invocation.redirects.some(
+        ({ operator, descriptor, target }) => operator === ">" && descriptor !== 2 && target.value !== "/dev/null",
+      );
+      if (isPatchFile && !has("--stat", "--name-only", "--name-status", "--cached", "--staged"))
+        saves.push(
+          save(
+            "stash",
+            TRACKED,
+            words.filter((word) => word !== "HEAD"),
+          ),
+        );
+    } else if (subcommand === "add") {
       staged.push(save("stage", has("-u", "--update") ? TRACKED : has("-f", "--force") ? EVERYTHING : VISIBLE, words));
       saves.push(staged.at(-1) as Save);
     } else if (subcommand === "commit") {
@@ -44,6 +57,7 @@ export function savesIn(invocations: readonly Invocation[], env: Environment): S
       const kinds = has("-a", "--all") ? EVERYTHING : has("-u", "--include-untracked") ? VISIBLE : TRACKED;
       saves.push(save("stash", kinds, words[0] === "save" ? [] : words.slice(words[0] === "push" ? 1 : 0)));
       for (const stage of staged) saves.push({ ...stage, position, how: "stash" });
+      staged = [];
     }
   }
   return saves;

@@ -1,7 +1,5 @@
-import { LimitError, limits, spend, WORD_COST } from "../limits.ts";
+import { type Budget, LimitError, limits, spend, WORD_COST } from "../limits.ts";
 import type { Token } from "./tokens.ts";
-
-type Budget = { expanded: number };
 
 function checkCount(count: number): void {
   if (count > limits.words) throw new LimitError("words", "words for one brace expression");

@@ -1,11 +1,11 @@
 import type { Dirent } from "node:fs";
-import { LimitError, limits, spend } from "../limits.ts";
+import { type Budget, LimitError, limits, spend } from "../limits.ts";
 import { absolute, entriesOf, inspect } from "../paths.ts";
 import type { State } from "../state.ts";
 import { hasWildcard, patternToRegExp, unescapePattern } from "./pattern.ts";
 
 /** The paths on the disk that a pattern matches, spelt as the shell would pass them. */
-export function expandGlob(pattern: string, state: State, budget: { expanded: number }): string[] {
+export function expandGlob(pattern: string, state: State, budget: Budget): string[] {
   const dotglob = state.options.includes("dotglob");
   let visited = 0;
   const list = (prefix: string, hidden: boolean): Dirent[] => {

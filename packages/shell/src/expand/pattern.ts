@@ -42,6 +42,8 @@ function tokenSource(token: string): string {
   if (token === "?") return ".";
   if (token.length > 2 && token.startsWith("[")) return bracketSource(token);
   if (token.length > 2 && token[1] === "(") {
+    // Repeating what can match in several ways may backtrack for ever, so such a group matches anything.
+    if (/^[*+]\(.*[|*?]/s.test(token)) return ".*";
     const choices = `(?:${token.slice(2, -1).split("|").map(patternSource).join("|")})`;
     return token[0] === "!" ? `(?!${choices}$).*` : choices + token.charAt(0).replace("@", "");
   }
@@ -50,9 +52,12 @@ function tokenSource(token: string): string {
 
 /** A shell pattern as the source of a regular expression with the `su` flags. */
 export function patternSource(pattern: string): string {
-  const sources = (pattern.match(TOKEN) ?? []).map(tokenSource);
+  const tokens = pattern.match(TOKEN) ?? [];
+  const isGroup = (token: string): boolean => token.length > 2 && /^[?*+@!]\(/.test(token);
+  const isSimple = tokens.filter((token) => token.startsWith("*") || isGroup(token)).length < 4;
+  const sources = tokens.map((token) => (!isSimple && isGroup(token) ? ".*" : tokenSource(token)));
   const stars = sources.flatMap((source, index) => (source === ".*" ? [index] : []));
-  if (stars.length < 3 || /[?*+@!]\(/.test(pattern)) return sources.join("");
+  if (isSimple) return sources.join("");
   // The text between two stars is best matched at its first place. Committing to that avoids endless backtracking.
   const runs = stars.map((star, index) => sources.slice(star + 1, stars[index + 1]).join(""));
   const committed = runs.slice(0, -1).map((run, index) => `(?=(?<s${index}>.*?${run}))\\k<s${index}>`);

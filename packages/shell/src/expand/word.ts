@@ -93,7 +93,7 @@ function expandTilde(tokens: Token[], state: State): Token[] {
 
 function piecesOf(tokens: Token[], state: State, frame: Frame): Piece[] {
   const pieces = expandTilde(tokens, state).flatMap((token) => tokenPieces(token, false, state, frame));
-  for (const { text } of pieces) spend(frame.machine, text.length + 8);
+  for (const { text } of pieces) spend(frame.machine, text.length + WORD_COST / 2);
   return pieces;
 }
 

@@ -1,7 +1,7 @@
 import type { AndOr, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
 import { runSubstitutions } from "../expand/word.ts";
 import { deeper, type Frame } from "../frame.ts";
-import { step } from "../limits.ts";
+import { spend, step } from "../limits.ts";
 import { type Argument, UNKNOWN } from "../model.ts";
 import { joined } from "../origins.ts";
 import { callProgram } from "../programs/index.ts";
@@ -134,6 +134,7 @@ function runNode(node: Node, state: State, frame: Frame): Flow {
     case "ArithmeticFor":
       return runArithmeticFor(node, state, frame, runList);
     case "Function":
+      spend(frame.machine, state.functions.size * 16);
       return succeeds({ ...state, functions: new Map(state.functions).set(node.name.value, node.body) });
     case "TestCommand":
       return decided(state, evaluateTest(node.expression, state, frame));

@@ -50,8 +50,8 @@ export function splitOutside(text: string, separators: string): string[] {
 /** Where the bracket that closes at the end of `text` opens. */
 function openingOf(text: string): number {
   for (let index = text.length - 1, depth = 0; index >= 0; index--) {
-    if (text[index] === ")") depth++;
-    if (text[index] === "(" && --depth === 0) return index;
+    if (")]".includes(text.charAt(index))) depth++;
+    if ("([".includes(text.charAt(index)) && --depth === 0) return index;
   }
   return -1;
 }
@@ -60,7 +60,7 @@ function openingOf(text: string): number {
 export function lastOperand(text: string): string {
   let start = text.length;
   while (start > 0) {
-    if (text[start - 1] === ")") start = Math.max(0, openingOf(text.slice(0, start)));
+    if (")]".includes(text.charAt(start - 1))) start = Math.max(0, openingOf(text.slice(0, start)));
     else if (/[\w.§$]/.test(text.charAt(start - 1))) start--;
     else break;
   }
@@ -78,7 +78,7 @@ export interface Scope {
 const joinPath = (parts: readonly string[]): string =>
   parts.filter(Boolean).reduce((path, part) => (part.startsWith("/") || !path ? part : `${path}/${part}`), "");
 
-/** The path that an expression stands for. A search for files stands for its pattern. */
+/** The path that an expression stands for. A search for files stands for its pattern, and a list for one path on each line. */
 export function evaluatePath(expression: string, scope: Scope): string {
   const value = (inner: string): string => evaluatePath(inner, scope);
   const [terms, segments] = [splitOutside(expression, "+"), splitOutside(expression, "/")];
@@ -90,6 +90,8 @@ export function evaluatePath(expression: string, scope: Scope): string {
   if (dotted || indexed) return scope.environment(dotted ?? value(indexed ?? ""));
   const position = /^(?:sys|process)\.argv\[(\d+)\]$/.exec(text)?.[1];
   if (position) return scope.argv[Number(position) - 1] ?? UNKNOWN;
+  if (/^[[(].*,.*[\])]$|^\[.*\]$/s.test(text) && !/\sfor\s/.test(text))
+    return splitOutside(text.slice(1), ",").filter(Boolean).map(value).join("\n");
   if (text.endsWith(".parent")) return dirname(value(text.slice(0, -".parent".length)));
   const opening = text.endsWith(")") ? openingOf(text) : -1;
   if (opening < 0) return scope.variables.get(text) ?? UNKNOWN;

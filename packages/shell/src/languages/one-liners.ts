@@ -4,7 +4,7 @@ import { openForWriting } from "../interpret/redirects.ts";
 import { spend, step } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
 import { literal, parseOptions, valuesOf } from "../options.ts";
-import { contentOf, fileKey, filtered, isOpaque, unknownFrom } from "../origins.ts";
+import { contentOf, fileKey, filtered, isOpaque, linesOf, unknownFrom } from "../origins.ts";
 import { resolveDirectory } from "../programs/directories.ts";
 import { loadSettingsIn, printVariables } from "../programs/environment.ts";
 import { sedFilter } from "../programs/line-filters.ts";
@@ -74,7 +74,13 @@ function follow(
       const onFiles =
         !/^(remove|delete)$/.test(name) || /^(os|fse?|File|Deno|__import__\(.*|require\(.*)$/.test(receiver);
       const recursive = /tree|_r|rimraf|Dir|removeSync/.test(name) || /recursive/.test(args.join());
-      if (onFiles && isKnown(path)) remove(globbed(file, state, frame), recursive, state, frame);
+      if (onFiles && isKnown(path))
+        remove(
+          linesOf(path).flatMap((one) => globbed(literal(one), state, frame)),
+          recursive,
+          state,
+          frame,
+        );
     } else if (WRITES.test(name) || mode.startsWith("w")) {
       // Code that reads a file and writes it back is editing it.
       const key = fileKey(state.cwd, path);
@@ -97,6 +103,9 @@ function follow(
         splitOutside(statement.slice(at + head.length, at + REACH), ":,")[0]?.replace(/\s+if\s.*/, ""),
       );
       variables.set(name, path);
+    }
+    for (const { 1: name = "", index: at } of statement.matchAll(/\.(?:forEach|map)\(\s*\(?(\w+)/g)) {
+      variables.set(name, pathOf(lastOperand(statement.slice(Math.max(0, at - REACH), at))));
     }
     let content = "";
     for (const { 0: head, 1: name, 2: bare = "", index: at } of statement.matchAll(CALLS)) {
@@ -126,7 +135,8 @@ function follow(
     const names = [
       ...statement.matchAll(/\bas\s+(\w+)|\bfor\s+(?:\w+\s*,\s*)?(\w+)\s+in\b|^\s*(?:const |let |var )?(\w+)\s*=/g),
     ];
-    for (const [, ...name] of names) contents.set(name.join(""), content);
+    for (const [, ...name] of [...names, ...statement.matchAll(/\(\w+,\s*(\w+)\)\s*=>/g)])
+      contents.set(name.join(""), content);
     const printAt = statement.search(PRINTS);
     const prints = printAt >= 0 || (printsResult && index === statements.length - 1);
     if (prints && !SUMMARIES.test(statement.slice(Math.max(0, printAt)).replace(/\sif\s[^)\]]*$/, "")))

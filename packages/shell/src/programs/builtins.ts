@@ -1,5 +1,6 @@
 import type { Behaviour } from "../frame.ts";
 import { evaluateWords } from "../interpret/conditions.ts";
+import { spend } from "../limits.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
 import { parseOptions, valuesOf } from "../options.ts";
 import { isOpaque, linesOf, resolveListings, unknownFrom } from "../origins.ts";
@@ -117,7 +118,8 @@ export const builtins: Readonly<Record<string, Behaviour>> = {
     const script = valuesOf(args).join(" ");
     return isOpaque(script) ? mayFail(loadSettingsIn(script, state, frame)) : frame.machine.run(script, state, frame);
   },
-  trap(args, state): Flow {
+  trap(args, state, { machine }): Flow {
+    spend(machine, state.traps.length * 16);
     const [action, ...signals] = valuesOf(parseOptions(args).operands);
     return succeeds(
       action && action !== "-" && signals.length > 0 ? { ...state, traps: [...state.traps, action] } : state,

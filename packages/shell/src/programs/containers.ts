@@ -31,7 +31,7 @@ function mountsOf(volumes: readonly string[], mounts: readonly string[], cwd: st
 const docker: Behaviour = (args, state, frame) => {
   const { machine } = frame;
   frame.stdout?.push(UNKNOWN);
-  const rest = args[0]?.value === "container" ? args.slice(1) : args;
+  const rest = /^(container|compose)$/.test(args[0]?.value ?? "") ? args.slice(1) : args;
   if (rest[0]?.value !== "run") return mayFail(state);
   const { operands, all, get } = parseOptions(rest.slice(1), { valued: VALUED, stopAtOperand: true });
   const mounts = mountsOf(all("-v", "--volume"), all("--mount"), state.cwd);

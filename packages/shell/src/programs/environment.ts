@@ -1,5 +1,5 @@
 import type { Behaviour, Frame } from "../frame.ts";
-import { limits } from "../limits.ts";
+import { limits, spend, WORD_COST } from "../limits.ts";
 import { UNKNOWN } from "../model.ts";
 import { parseOptions, valuesOf } from "../options.ts";
 import { applyFilters, mark, originsIn } from "../origins.ts";
@@ -25,10 +25,12 @@ export function loadSettingsIn(text: string, before: State, { machine }: Frame):
 }
 
 /** Prints the named variables, or all of them. */
-export function printVariables(names: readonly string[], state: State, { stdout }: Frame): void {
+export function printVariables(names: readonly string[], state: State, { stdout, machine }: Frame): void {
   stdout?.push(UNKNOWN);
   for (const name of names.length > 0 ? names : namesOf(state.variables)) {
-    stdout?.push(`${name}=${readVariable(state, name)?.join(" ")}\n`);
+    const line = `${name}=${readVariable(state, name)?.join(" ")}\n`;
+    spend(machine, line.length + WORD_COST);
+    stdout?.push(line);
   }
 }
 

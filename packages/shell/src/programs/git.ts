@@ -45,6 +45,7 @@ function topLevel(cwd: string): string {
 function outputOf({ subcommand, args, cwd }: GitCall, { machine }: Frame): string {
   const words = valuesOf(args);
   if (subcommand === "rev-parse" && words[0] === "--show-toplevel") return `${topLevel(cwd)}\n`;
+  if (subcommand === "rev-parse" && words[0] === "--git-dir") return `${topLevel(cwd)}/.git\n`;
   if (subcommand === "diff" && words.includes("--no-index"))
     return UNKNOWN + contentOf(parseOptions(args).operands, cwd, machine);
   const blobs =

@@ -20,10 +20,10 @@ const behaviours: Behaviours = { ...builtins, ...directoryCommands, git, printen
 const LAZY: readonly (readonly [names: string, Load])[] = [
   [" npm pnpm yarn bun npx pnpx bunx run-s run-p npm-run-all concurrently ", () => import("./packages.ts")],
   [" rm unlink rimraf del-cli shred srm truncate dd mkfs wipefs ", () => import("./removers.ts")],
-  [" cp mv ln install tee touch curl wget ", () => import("./writers.ts")],
+  [" cp mv ln install tee  touch tar zip curl wget ", () => import("./writers.ts")],
   [" xargs parallel ", () => import("./xargs.ts")],
   [" find fd fdfind ", () => import("./find.ts")],
-  [" rsync ", () => import("./rsync.ts")],
+  [" rsync robocopy ", () => import("./rsync.ts")],
   [" docker podman ", () => import("./containers.ts")],
   [" python node tsx deno ruby perl php ", () => import("../languages/one-liners.ts")],
   [" pwsh powershell ", () => import("../windows/powershell.ts")],
@@ -56,7 +56,7 @@ export function callProgram(words: readonly Argument[], state: State, frame: Fra
   if (!name) return succeeds(state);
   const { machine, redirects, script } = frame;
   if (frame.depth > 1) step(machine);
-  spend(machine, args.length);
+  spend(machine, args.length * 32);
   const file = name.value.slice(name.value.lastIndexOf("/") + 1);
   const program = file.endsWith(".exe") || file.endsWith(".cmd") ? file.slice(0, -4) : file;
   const variable = (key: string): string | undefined => readVariable(state, key)?.[0];

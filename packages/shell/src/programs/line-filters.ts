@@ -39,6 +39,7 @@ export interface GrepSettings {
   readonly ignoreCase?: boolean;
   readonly invert?: boolean;
   readonly onlyMatching?: boolean;
+  readonly context?: boolean;
 }
 
 /** A pattern that is not understood lets every line through. It is compiled when the first line comes. */
@@ -46,6 +47,7 @@ export function grepFilter(patterns: readonly string[], settings: GrepSettings):
   let compiled: (RegExp | undefined)[] | undefined;
   return {
     edits: Boolean(settings.onlyMatching),
+    context: settings.context,
     apply(line: string): string | undefined {
       compiled ??= patterns.map((pattern) => toRegExp(pattern, settings.syntax, settings.ignoreCase ? "gi" : "g"));
       if (compiled.includes(undefined)) return line;

@@ -69,7 +69,11 @@ function runScript(
     const text = entryOf(Object(scripts), stage);
     if (typeof text !== "string") continue;
     const positional = stage === name ? valuesOf(args) : [];
-    const start = assignExported({ ...inherited(state), cwd: directory, positional }, "INIT_CWD", state.cwd);
+    const start = assignExported(
+      { ...inherited(state, frame.machine), cwd: directory, positional },
+      "INIT_CWD",
+      state.cwd,
+    );
     frame.machine.runApart(positional.length > 0 ? `${text} "$@"` : text, start, {
       ...insideScript(frame, file),
       tested: false,

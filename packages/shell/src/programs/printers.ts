@@ -54,6 +54,7 @@ export const printers: Readonly<Record<string, Printer>> = {
         : entriesOf(absolute(cwd, path)).flatMap(({ name }) => (has("-a", "-A") || name[0] !== "." ? [name] : []));
     return mark(machine, { kind: "listing", lines: (): string[] => paths.flatMap(list), filters: [] });
   },
+  which: (args) => `${UNKNOWN}/${args[0]?.value}\n`,
   uuidgen: () => FRESH_NAME,
   whoami: (_args, { env }) => env.USER ?? UNKNOWN,
   pwd: (_args, state) => `${state.cwd}\n`,

@@ -1,5 +1,6 @@
 // Programs that print what they read from files or from their standard input.
 import type { Behaviour, Frame } from "../frame.ts";
+import { openForWriting } from "../interpret/redirects.ts";
 import { spend } from "../limits.ts";
 import { type Argument, isKnown, type LineFilter, type Search, UNKNOWN } from "../model.ts";
 import { entryOf, literal, type ParsedOptions, parseOptions, valuesOf } from "../options.ts";
@@ -64,6 +65,7 @@ const searcher =
       ignoreCase: has("-i", "--ignore-case", "-S", "--smart-case"),
       invert: has("-v", "--invert-match"),
       onlyMatching: has("-o", "--only-matching"),
+      context: has("-A", "-B", "-C", "--context", "--after-context", "--before-context", "--passthru"),
     });
     const recursive = isGrep
       ? has("-r", "-R", "--recursive") || get("-d") === "recurse"
@@ -121,6 +123,8 @@ const readers: Readonly<Record<string, Reader>> = {
   },
   openssl(args, state, frame): string {
     const words = valuesOf(args);
+    if (words.includes("-out"))
+      openForWriting(literal(words[words.indexOf("-out") + 1] ?? "/dev/null"), false, state.cwd, frame)?.push(UNKNOWN);
     const showsKey =
       /^(rsa|ec|pkey|pkcs8|base64)$/.test(words[0] ?? "") && !words.includes("-pubout") && !words.includes("-out");
     const quiet = words.includes("-noout") && !words.includes("-text");
@@ -151,7 +155,8 @@ export function readerBehaviour(program: string): Behaviour | undefined {
   return (
     reader &&
     ((args, state, frame) => {
-      frame.stdout?.push(reader(args, state, frame));
+      const output = reader(args, state, frame);
+      frame.stdout?.push(output);
       return mayFail(state);
     })
   );

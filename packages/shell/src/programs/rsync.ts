@@ -3,9 +3,10 @@ import { patternToRegExp } from "../expand/pattern.ts";
 import { affect, type Behaviour, type Behaviours } from "../frame.ts";
 import { spend, WORD_COST } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
-import { found, parseOptions, valuesOf } from "../options.ts";
+import { found, literal, parseOptions, valuesOf } from "../options.ts";
 import { absolute, entriesOf, INSTALLED, inspect } from "../paths.ts";
 import { mayFail } from "../state.ts";
+import { windowsPath } from "../windows/paths.ts";
 import { remove } from "./removers.ts";
 
 const VALUED =
@@ -21,6 +22,13 @@ const rsync: Behaviour = (args, state, frame) => {
   const sources = valuesOf(operands.slice(0, -1));
   if (!destination || isRemote(destination.value) || has("-n", "--dry-run", "--list-only", "-b", "--backup"))
     return mayFail(state);
+  if (
+    sources.length > 0 &&
+    sources.every((source) => inspect(absolute(cwd, source), true)?.isFile()) &&
+    !has("--ignore-existing")
+  ) {
+    return frame.machine.call([literal(has("--remove-source-files") ? "mv" : "cp"), ...operands], state, frame);
+  }
   const deletes = [...options.keys()].some((option) => /^--del($|ete)/.test(option));
   const excluded = has("--delete-excluded")
     ? []
@@ -62,4 +70,11 @@ const rsync: Behaviour = (args, state, frame) => {
   return mayFail(state);
 };
 
-export const behaviours: Behaviours = { rsync };
+const robocopy: Behaviour = (args, state, frame) => {
+  const words = valuesOf(args);
+  const mirrors = words.some((word) => /^\/(mir|purge)$/i.test(word)) && !words.some((word) => /^\/l$/i.test(word));
+  const directories = words.slice(0, 2).map((path) => `${windowsPath(path, state)}/`);
+  return mirrors ? rsync(["--delete", ...directories].map(literal), state, frame) : mayFail(state);
+};
+
+export const behaviours: Behaviours = { rsync, robocopy };

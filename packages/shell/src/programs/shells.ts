@@ -57,13 +57,13 @@ export function runExecutable(name: Argument, args: readonly Argument[], state: 
   if (!isShell || (script.file !== undefined && firstLine.includes("\ufffd")) || firstLine.startsWith("\x7f"))
     return false;
   const flags = words.filter((word) => /^-[a-z]+$/.test(word)).map(literal);
-  runScript(script, name.value, valuesOf(args), applyShellOptions(flags, inherited(state)).state, frame);
+  runScript(script, name.value, valuesOf(args), applyShellOptions(flags, inherited(state, frame.machine)).state, frame);
   return true;
 }
 
 /** Follows the code that a shell is given with `-c`, in a file or on its standard input. */
 const runShell: Behaviour = (args, before, frame) => {
-  const { state, letters, rest } = applyShellOptions(args, inherited(before));
+  const { state, letters, rest } = applyShellOptions(args, inherited(before, frame.machine));
   const operands = /^--?$/.test(rest[0]?.value ?? "") ? rest.slice(1) : rest;
   const [first, ...others] = operands;
   const fromStdin = !letters.includes("c") && (!first || letters.includes("s"));

@@ -1,11 +1,11 @@
 import { basename, dirname } from "node:path";
-import { affect, type Behaviour, type Behaviours } from "../frame.ts";
+import { affect, type Behaviour, type Behaviours, type Frame } from "../frame.ts";
 import { openForWriting } from "../interpret/redirects.ts";
-import { UNKNOWN } from "../model.ts";
+import { type Argument, UNKNOWN } from "../model.ts";
 import { literal, parseOptions } from "../options.ts";
 import { contentOf, fileKey } from "../origins.ts";
 import { absolute, inspect } from "../paths.ts";
-import { type Flow, mayFail } from "../state.ts";
+import { type Flow, mayFail, type State } from "../state.ts";
 
 const transfer =
   (kind: "copy" | "move" | "link"): Behaviour =>
@@ -49,7 +49,38 @@ const downloader =
     return mayFail(state);
   };
 
+/** An archive keeps its members as a copy does. */
+function archive(
+  file: string | undefined,
+  members: readonly Argument[],
+  moves: boolean,
+  state: State,
+  frame: Frame,
+): Flow {
+  const { cwd } = state;
+  frame.stdout?.push(UNKNOWN);
+  if (!file || file === "-") return mayFail(state);
+  affect(frame, { kind: "create", target: literal(file), cwd });
+  for (const member of members) {
+    const target = literal(`${file}/${basename(member.value)}`);
+    affect(frame, { kind: moves ? "move" : "copy", target, cwd, from: absolute(cwd, member.value) });
+  }
+  return mayFail(state);
+}
+
 export const behaviours: Behaviours = {
+  tar(args, state, frame): Flow {
+    const [first = literal(""), ...rest] = args;
+    const { operands, has, get } = parseOptions([literal(first.value.replace(/^(?!-)/, "-")), ...rest], {
+      valued: "-f -C --file --exclude",
+    });
+    const isWhole = has("-c", "--create") && !has("-C", "--exclude");
+    return archive(isWhole ? get("-f", "--file") : undefined, operands, has("--remove-files"), state, frame);
+  },
+  zip(args, state, frame): Flow {
+    const { operands, has } = parseOptions(args);
+    return archive(has("-x", "-d") ? undefined : operands[0]?.value, operands.slice(1), has("-m"), state, frame);
+  },
   cp: transfer("copy"),
   install: transfer("copy"),
   mv: transfer("move"),

@@ -43,6 +43,23 @@ function runCommand(all: readonly string[], state: State, outer: Frame): Flow {
       const body = condition.slice(condition[0]?.includes("==") ? 1 : 2);
       return uniteFlows([succeeds(state), runCommand(body, state, deeper(frame))]);
     }
+    case "for": {
+      const [variable = "%", body] = [
+        operands.find((word) => word.startsWith("%")),
+        rest.findIndex((word) => /^do$/i.test(word)),
+      ];
+      const items = rest.slice(rest.findIndex((word) => /^in$/i.test(word)) + 1, Math.max(0, body));
+      const roots = switches.includes("/r") ? items.map((item) => `**/${item}`) : items;
+      for (const { value } of roots.flatMap((item) => windowsPaths(item, state, frame))) {
+        if (inspect(absolute(state.cwd, value), true)?.isDirectory() === !switches.includes("/d")) continue;
+        runCommand(
+          rest.slice(body + 1).map((word) => word.split(variable).join(value)),
+          state,
+          deeper(frame),
+        );
+      }
+      return mayFail(state);
+    }
     case "call":
     case "else":
       return runCommand(rest, state, deeper(frame));
@@ -97,6 +114,7 @@ const cmd: Behaviour = (args, state, frame) => {
   let flow = succeeds(state);
   let [operator, command] = ["&", [] as string[]];
   for (const token of [...(expanded.match(TOKENS) ?? []), "&"]) {
+    if (/^[()]$/.test(token) && /^for$/i.test(command[0] ?? "")) continue;
     if (!/^([&|()\n]|&&|\|\|)$/.test(token)) {
       command.push(token);
       continue;

@@ -2,10 +2,12 @@
 import { basename, dirname } from "node:path";
 import { patternToRegExp } from "../expand/pattern.ts";
 import type { Frame } from "../frame.ts";
+import { exists } from "../interpret/conditions.ts";
 import { openForWriting } from "../interpret/redirects.ts";
 import { type Argument, FRESH_NAME, UNKNOWN } from "../model.ts";
 import { byName, found, literal, valuesOf } from "../options.ts";
 import { fileKey, linesOf, resolveListings, unknownFrom } from "../origins.ts";
+import { inspect } from "../paths.ts";
 import type { State } from "../state.ts";
 import { environmentVariable, windowsPath, windowsPaths } from "./paths.ts";
 
@@ -81,7 +83,10 @@ function removeItem(call: Call): Values {
     patterns.some((pattern) => patternToRegExp(pattern, true).test(basename(value)));
   const paths = pathsOf(call).filter((path) => !matches(excluded, path));
   if (included && named("recurse"))
-    return run("find", [...paths, ...[...anyName(included), "-exec", "rm", "-r", "{}", "+"].map(literal)]);
+    return run("find", [
+      ...paths.filter(({ value }) => !inspect(fileKey(call.state.cwd, value), false)?.isSymbolicLink()),
+      ...[...anyName(included), "-exec", "rm", "-r", "{}", "+"].map(literal),
+    ]);
   return run(
     named("recurse") ? "rm -r --" : "rm --",
     included ? paths.filter((path) => matches(included, path)) : paths,
@@ -164,4 +169,7 @@ export const cmdlets: Readonly<Record<string, (call: Call) => Values>> = byName<
     unknownFrom(input?.join("") ?? ""),
   ],
   "out-null": () => [],
+  "test-path": (call) => [
+    pathsOf(call).some(({ value }) => exists(value, "-e", call.state, call.frame)) ? "true" : UNKNOWN,
+  ],
 });

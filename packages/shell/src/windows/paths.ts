@@ -48,5 +48,5 @@ export function windowsPaths(text: string, state: State, frame: Frame, wildcards
   const path = windowsPath(text, state);
   if (!wildcards || !hasWildcard(path)) return [{ ...literal(path), source: text }];
   const pattern = path.replace(/\*\.\*$/, "*").replace(/[()]/g, escapePattern);
-  return globbed({ value: pattern, source: path, matched: true }, state, frame, ["dotglob", "nocaseglob"]);
+  return globbed({ value: pattern, source: path, matched: true }, state, frame, ["dotglob", "nocaseglob", "globstar"]);
 }

@@ -1,4 +1,4 @@
-// Follows every statement and every block once, whatever its condition.
+// Follows every statement and every block once, unless its condition is a test of the disk that fails.
 import { basename } from "node:path";
 import { patternToRegExp } from "../expand/pattern.ts";
 import { type Behaviour, type Behaviours, deeper, type Frame } from "../frame.ts";
@@ -20,6 +20,8 @@ interface Session {
   states: readonly State[];
   readonly variables: Map<string, Values>;
   readonly functions: Map<string, Pipeline[]>;
+  /** The hash tables, which `@name` turns into parameters. */
+  readonly tables: Map<string, Pipeline[]>;
 }
 
 const KEYWORDS =
@@ -64,7 +66,8 @@ function wordValue(word: Word, session: Session, frame: Frame): Values {
     else if (part.type === "variable") pieces.push(variableValue(part.name, session));
     else if (part.type === "member") {
       const owner = pieces.pop() ?? [];
-      if (/^(fullname|path|pspath|tostring|trim|guid)$/.test(part.name)) pieces.push(owner);
+      if (part.name === "delete") runProgram("rm -r --", itemsOf(owner, frame).map(literal), undefined, session, frame);
+      else if (/^(fullname|path|pspath|tostring|trim|guid)$/.test(part.name)) pieces.push(owner);
       else if (part.name === "name")
         pieces.push(itemsOf(owner, frame).map((path) => (isKnown(path) ? basename(path) : UNKNOWN)));
       else
@@ -117,6 +120,25 @@ function runProgram(
   const states = unite(flows.flatMap(({ ok, failed }) => [...ok, ...failed]));
   if (states.length > 0) session.states = states;
   return linesOf(joined(stdout, frame.machine));
+}
+
+function splatted(word: Word, { tables }: Session): Word[] {
+  const name = word
+    .map((part) => (part.type === "text" && !part.quoted ? part.text : " "))
+    .join("")
+    .toLowerCase();
+  const entries = name.startsWith("@") ? tables.get(name.slice(1)) : undefined;
+  return (
+    entries?.flatMap(([[key, , ...value] = []]): Word[] => {
+      const flag: Word = [{ type: "text", text: `-${bareText(key)}`, quoted: false }];
+      const [part] = value[0] ?? [];
+      return part?.type === "variable" && /^(true|false)$/.test(part.name)
+        ? part.name === "true"
+          ? [flag]
+          : []
+        : [flag, ...value];
+    }) ?? [word]
+  );
 }
 
 function runCmdlet(
@@ -223,6 +245,7 @@ function runFile(file: string, words: readonly Word[], session: Session, frame: 
 function expression(words: readonly Word[], session: Session, frame: Frame): Values {
   const values = words.filter((word) => !/^[,+]$/.test(bareText(word))).map((word) => wordValue(word, session, frame));
   const operators = words.map(bareText).filter((text) => /^(\+$|-[a-z])/.test(text));
+  if (/^(!|-not)true$/i.test(values.flat().join(""))) return ["false"];
   if (operators.length === 0) return values.flat();
   if (operators.every((operator) => operator === "+")) return [joined(values.flat(), frame.machine)];
   // `-replace '=.*', …` hides the values, and a comparison gives only true or false.
@@ -282,14 +305,28 @@ function runCommand(command: Command, input: Values | undefined, session: Sessio
     return forEach("_", input ?? [], words.flatMap(bodyOf), session, frame);
   if (/^(where-object|where|\?)$/.test(name)) return where(words, input ?? [], session, frame);
   if (KEYWORDS.test(name)) {
+    let [condition, settled] = ["", false];
     return command.flat().flatMap((part) => {
-      const values = "body" in part ? runList(part.body, session, deeper(frame)) : [];
+      if (!("body" in part) || settled || (part.type === "block" && name === "if" && condition === "false")) {
+        condition = "";
+        return [];
+      }
+      const values = runList(part.body, session, deeper(frame));
+      settled = part.type === "block" && name === "if" && condition === "true";
+      condition = part.type === "group" ? values.join("") : "";
       return part.type === "block" ? values : [];
     });
   }
   const body = session.functions.get(name);
   if (body) return invoke(body, words, session, frame);
-  if (entryOf(cmdlets, name)) return runCmdlet(name, words, input, session, frame);
+  if (entryOf(cmdlets, name))
+    return runCmdlet(
+      name,
+      words.flatMap((word) => splatted(word, session)),
+      input,
+      session,
+      frame,
+    );
   const [program = UNKNOWN] = wordValue(head, session, frame);
   if (/\.ps1$/i.test(program)) return runFile(program, words, session, frame);
   const args = argumentValues(words, session, frame).flatMap(({ values }) => values);
@@ -312,7 +349,11 @@ function runCommand(command: Command, input: Values | undefined, session: Sessio
 }
 
 function runPipeline(pipeline: Pipeline, session: Session, frame: Frame): Values {
-  const [[target, operator, ...first] = [], ...rest] = pipeline;
+  const [head = [], ...rest] = pipeline;
+  let equals = 1;
+  // In `$name, $value = …` the last variable takes what is left.
+  while (bareText(head[equals]) === ",") equals += 2;
+  const [target, operator, ...first] = head.slice(equals - 1);
   const variable = target?.at(-1);
   if (variable?.type !== "variable" || !/^\+?=$/.test(bareText(operator))) {
     return (
@@ -321,6 +362,8 @@ function runPipeline(pipeline: Pipeline, session: Session, frame: Frame): Values
     );
   }
   const { name } = variable;
+  const table = first.length === 1 && first[0]?.[0]?.type === "block" ? first[0][0].body : undefined;
+  if (table) session.tables.set(name, table);
   const before = bareText(operator) === "+=" ? variableValue(name, session) : [];
   const values = [...before, ...runPipeline([first, ...rest], session, deeper(frame))];
   spend(frame.machine, values.length * 8);
@@ -336,7 +379,7 @@ function runList(pipelines: readonly Pipeline[], session: Session, frame: Frame)
 }
 
 const powershell: Behaviour = (args, state, frame) => {
-  const session: Session = { states: [state], variables: new Map(), functions: new Map() };
+  const session: Session = { states: [state], variables: new Map(), functions: new Map(), tables: new Map() };
   const words = valuesOf(args);
   const isOption = (word: string, index: number): boolean =>
     word.startsWith("-") || /^-(ex|ep|w)/i.test(words[index - 1] ?? "");

@@ -1,5 +1,5 @@
 // PowerShell as nested lists of words. It accepts any text: what it does not know stays a word.
-import { LimitError, limits, spend, WORD_COST } from "../limits.ts";
+import { type Budget, LimitError, limits, spend, WORD_COST } from "../limits.ts";
 
 export type Part =
   | { readonly type: "text"; readonly text: string; readonly quoted: boolean }
@@ -22,7 +22,7 @@ const SINGLE = /@'\r?\n([\s\S]*?)(?:\r?\n'@|$)|['‘’]([^'‘’]*(?:''[^'‘�
 const BARE = /(?:[^\s;|,(){}'"‘’“”$`>&@]|@(?![({'"]))+|`[\s\S]?|[$@]/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
-export function tokenize(source: string, budget: { expanded: number }): Pipeline[] {
+export function tokenize(source: string, budget: Budget): Pipeline[] {
   let at = 0;
   function take(pattern: RegExp): RegExpExecArray | null {
     pattern.lastIndex = at;
@@ -44,7 +44,7 @@ export function tokenize(source: string, budget: { expanded: number }): Pipeline
       const escaped = take(/`([\s\S])|"(")/y);
       if (escaped) parts.push(text(ESCAPES[escaped[1] ?? ""] ?? escaped[1] ?? '"', true));
       else if (take(/\$\(/y)) parts.push({ type: "group", body: list(depth + 1) });
-      else parts.push(variable() ?? text(take(/[^$`"“”\n]+|[\s\S]/y)?.[0] ?? "", true));
+      else parts.push(variable() ?? text(take(/[^$`"“”\n]+(?:\n(?!")[^$`"“”\n]*){0,200}|[\s\S]/y)?.[0] ?? "", true));
     }
     return parts;
   }
