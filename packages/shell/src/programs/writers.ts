@@ -62,7 +62,7 @@ function archive(
   if (!file || file === "-") return mayFail(state);
   affect(frame, { kind: "create", target: literal(file), cwd });
   for (const member of members) {
-    const target = literal(`${file}/${basename(member.value)}`);
+    const target = literal(file);
     affect(frame, { kind: moves ? "move" : "copy", target, cwd, from: absolute(cwd, member.value) });
   }
   return mayFail(state);

@@ -129,7 +129,8 @@ function splatted(word: Word, { tables }: Session): Word[] {
     .toLowerCase();
   const entries = name.startsWith("@") ? tables.get(name.slice(1)) : undefined;
   return (
-    entries?.flatMap(([[key, , ...value] = []]): Word[] => {
+    entries?.flatMap(([entry]): Word[] => {
+      const [key, , ...value] = entry ?? [];
       const flag: Word = [{ type: "text", text: `-${bareText(key)}`, quoted: false }];
       const [part] = value[0] ?? [];
       return part?.type === "variable" && /^(true|false)$/.test(part.name)
