@@ -54,6 +54,13 @@ test.each(["@hooks/core", "@hooks/protocol"])("sync refuses by name a package th
   expect(stderr).toContain(`@acme/checks 1.2.3 needs ${peer} ^99.0.0, but the version here is`);
 });
 
+test("list --all shows other people's hooks too", async () => {
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "echo theirs" }] }] };
+  const project = Project.create({ "extra.json": JSON.stringify({ hooks }) });
+  const { stdout } = await project.mustRun("list", "--all", "--settings", "extra.json", "--managed-dir", project.home);
+  expect(stdout).toContain("echo theirs");
+});
+
 describe("HOOKS_DISABLE", () => {
   test("turns off what is not locked, and says so at the start of a session", async () => {
     const project = team();

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import type { Settings } from "@hooks/protocol";
 import { ScratchProject, scratchDirectory } from "@hooks/testing/vitest";
 import { execa } from "execa";
@@ -29,11 +29,13 @@ export class Project extends ScratchProject {
 
   /** Every file under `name`, apart from git's own, with its content. */
   snapshot(name = "."): Record<string, string> {
-    const entries = readdirSync(this.path(name), { recursive: true, withFileTypes: true }).filter((entry) =>
-      entry.isFile(),
-    );
-    const names = entries.map((entry) => relative(this.directory, join(entry.parentPath, entry.name)));
-    return Object.fromEntries(names.filter((file) => !file.startsWith(".git/")).map((file) => [file, this.read(file)]));
+    // Not `recursive`, which follows links in some versions of Node.
+    const parts = readdirSync(this.path(name), { withFileTypes: true }).map((entry) => {
+      const path = join(name, entry.name);
+      if (entry.isFile()) return { [path]: this.read(path) };
+      return entry.isDirectory() && path !== ".git" ? this.snapshot(path) : {};
+    });
+    return Object.assign({}, ...parts);
   }
 
   settings(): Settings {

@@ -4,10 +4,11 @@ import { explainSwitches } from "@hooks/core/switches";
 import { loadConfig } from "../compile/load-config.ts";
 import { originOf, originsPlugin } from "../compile/origins.ts";
 import { packageOf } from "../compile/packages.ts";
+import type { LaunchFlags } from "../diagnostics/launch.ts";
 import { shown } from "../files.ts";
 import { findTarget, type Target } from "../target.ts";
 import { colours, report } from "../terminal.ts";
-import type { CommonOptions } from "./options.ts";
+import { UserError } from "../user-error.ts";
 
 /** Null stands for "none", so that every key is in the JSON. */
 export interface ListedHandler {
@@ -78,7 +79,10 @@ function printable(_key: string, value: unknown): unknown {
   return isExotic ? inspect(value) : value;
 }
 
-export async function list(options: CommonOptions): Promise<void> {
+export async function list(options: LaunchFlags): Promise<void> {
+  if (options.settings || options.pluginDir || options.managedDir) {
+    throw new UserError("--settings, --plugin-dir and --managed-dir go with --all.");
+  }
   const target = findTarget(options);
   const { handlers, notes } = await listHandlers(target);
   const lines =

@@ -1,8 +1,9 @@
 import { Argument, type Command } from "commander";
 import { addCommand } from "./command.ts";
+import { withLaunchOptions } from "./diagnostic.ts";
 
 export function addAuthoringCommands(program: Command): void {
-  addCommand(program, "list", "show each active handler, and where it came from")
+  withLaunchOptions(addCommand(program, "list", "show each active handler, and where it came from"))
     .option("--user", "show your own hooks, which apply in every project")
     .option("--all", "show every hook that Claude Code would run here, ours or not")
     .action(async (options) =>
