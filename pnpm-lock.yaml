@@ -592,10 +592,6 @@ importers:
         version: link:../protocol
 
   packages/testing:
-    dependencies:
-      vitest:
-        specifier: '>=3.2'
-        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
     devDependencies:
       '@hooks/core':
         specifier: workspace:^
@@ -603,6 +599,9 @@ importers:
       '@hooks/protocol':
         specifier: workspace:^
         version: link:../protocol
+      vitest:
+        specifier: 4.1.12
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
   packages/undo:
     devDependencies:

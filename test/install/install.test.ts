@@ -28,6 +28,7 @@ test("npm installs a working command from the git URL, which builds the same run
   await run(directory, "npm", "install", "--prefix", ".", `git+file://${source.directory}`);
   const project = await expectWorkingCommand(directory);
   expect(await project.hooks("sync", "--check")).toMatchObject({ exitCode: 0 });
+  expect(readdirSync(join(directory, "node_modules/hooks/standalone/node_modules"))).not.toContain("vitest");
   const hooks = join(directory, "node_modules/.bin/hooks");
   expect(await project.run(hooks, ["create", "preset", "team"])).toMatchObject({ exitCode: 0 });
   await run(project.path("team"), "npm", "install", "--prefer-offline");

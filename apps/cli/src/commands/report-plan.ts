@@ -5,6 +5,8 @@ import type { Plan } from "../sync/plan.ts";
 import { colours, report } from "../terminal.ts";
 import type { CommonOptions } from "./options.ts";
 
+const LISTED_LAUNCH_DIRS = 5;
+
 export function handlerLines({ handlers }: Plan): string[] {
   const width = Math.max(0, ...handlers.map(({ definition }) => definition.name.length));
   return handlers.map(
@@ -34,9 +36,16 @@ export function reportApplied(plan: Plan, options: CommonOptions, advice: readon
   const lines = handlers.length > 0 ? [`On ${where}:`, ...handlerLines(plan)] : [`No handlers are on ${where}.`];
   if (changes.length === 0) lines.push("Everything is up to date.");
   else if (target.scope === "project" && repositoryRoot(target.root, process.env)) {
-    const launchSettings = launchDirs.map((directory) => launchSettingsFile(target, directory));
-    const files = [target.configFile, target.settingsFile, target.runnerDirectory, ...launchSettings];
-    lines.push("", "Commit these, and every clone has the same hooks:", ...files.map((file) => `  ${shown(file)}`));
+    const launchSettings =
+      launchDirs.length > LISTED_LAUNCH_DIRS
+        ? [`.claude/settings.json in each of the ${launchDirs.length} launchDirs`]
+        : launchDirs.map((directory) => shown(launchSettingsFile(target, directory)));
+    const files = [target.configFile, target.settingsFile, target.runnerDirectory].map(shown);
+    lines.push(
+      "",
+      "Commit these, and every clone has the same hooks:",
+      ...[...files, ...launchSettings].map((file) => `  ${file}`),
+    );
   }
   report(options, planData(plan), [...lines, ...(advice.length > 0 ? ["", ...advice] : []), ...warningLines(plan)]);
 }
