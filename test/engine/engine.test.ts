@@ -1,11 +1,15 @@
 // What the differential test cannot reach: an interactive session, limits, and odd input.
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { Engine, loadSetup, selectHooks } from "@hooks/engine";
 import { eventNames } from "@hooks/protocol";
 import { bash, payload } from "@hooks/testing";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { cleanEnv, writeFiles } from "../support/environment.ts";
 import { scratchDirectory } from "../support/project.ts";
 import { on, permission, prints, sh, specific } from "./differential/hooks.ts";
@@ -35,6 +39,27 @@ test("of two rewrites, the last to finish wins", async () => {
 test("endless output is a failure", async () => {
   const { hooks } = await fireBash(setupWith(on("PreToolUse", sh("a", "yes"))));
   expect(hooks[0].run.answer.failure).toContain("more than 32 MiB");
+});
+
+test("an mcp_tool hook reaches a server over HTTP, with its headers", async () => {
+  const server = createServer(async (request, response) => {
+    const mcp = new McpServer({ name: "remote", version: "1" });
+    const text = JSON.stringify({ decision: "block", reason: request.headers.key });
+    mcp.registerTool("check", {}, () => ({ content: [{ type: "text", text }] }));
+    const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
+    await mcp.connect(transport);
+    await transport.handleRequest(request, response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const directory = scratchDirectory();
+  const remote = { type: "http", url: `http://127.0.0.1:${server.address().port}/`, headers: { Key: "${KEY:-plain}" } };
+  writeFiles(directory, { ".mcp.json": JSON.stringify({ mcpServers: { remote } }) });
+  const engine = new Engine(
+    setupWith(on("Stop", { type: "mcp_tool", server: "remote", tool: "check" }), {}, directory),
+  );
+  onTestFinished(() => engine.close());
+  expect((await engine.fire(payload("Stop"))).outcome).toMatchObject({ decision: "deny", reasons: ["plain"] });
 });
 
 test("an abort ends the hooks that are running", async () => {

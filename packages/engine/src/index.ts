@@ -13,4 +13,5 @@ export { parseRule } from "./select/if-rule.ts";
 export { type History, matchesPayload, type Selected, type Skip, selectHooks } from "./select/select.ts";
 export { readWritten, type Written } from "./select/written-commands.ts";
 export { frontmatterPosition } from "./sources/frontmatter.ts";
+export { readText as readSourceText } from "./sources/json.ts";
 export { loadSetup } from "./sources/setup.ts";

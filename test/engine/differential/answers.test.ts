@@ -218,6 +218,11 @@ const cases = {
     ["silence", "passed", prints("")],
     ["exit 2", "blocked", prints("", 2)],
   ],
+  ConfigChange: [
+    ["exit 1", "passed", prints("", 1)],
+    ["exit 2", "blocked", prints("", 2)],
+    ["block", "blocked", prints(BLOCK)],
+  ],
   SessionStart: [
     ["plain text", "passed", prints("SAY_text")],
     ["exit 2", "passed", prints("SAY_text", 2)],

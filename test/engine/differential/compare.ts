@@ -17,7 +17,6 @@ import { MCP_SERVER } from "./hooks.ts";
 import { scenes } from "./scenes.ts";
 
 export const PROJECT = ".claude/settings.json";
-export const LOCAL = ".claude/settings.local.json";
 export const USER = "../.claude/settings.json";
 export const MANAGED = "../etc/claude-code/managed-settings.json";
 
@@ -87,6 +86,7 @@ export async function compare(
     { directory, env: { ...project.env, ...env } },
     {
       ...scene.session,
+      ...scene.sessionIn?.(project),
       respond,
       ports: [port],
       args: [...(scene.session?.args ?? []), ...pluginDirectories.flatMap((path) => ["--plugin-dir", path])],

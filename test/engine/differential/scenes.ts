@@ -1,7 +1,11 @@
 // How to make the real client fire each event, and how to tell from the outside what it then did.
 import { existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { expect } from "vitest";
 import { bash } from "../../support/client/session.ts";
-import { MCP_SERVER } from "./hooks.ts";
+import { MCP_SERVER, on } from "./hooks.ts";
+
+export const LOCAL = ".claude/settings.local.json";
 
 const TOUCH = "touch done";
 const TASKS = { CLAUDE_CODE_ENABLE_TASKS: "1", CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" };
@@ -127,6 +131,21 @@ export const scenes = {
     ...question,
     session: { ...question.session, answer: () => ({ action: "accept", content: {} }) },
     predict: ({ decision, fields }) => stopped(decision === "deny" || fields.action === "cancel"),
+  },
+  ConfigChange: {
+    repeats: true,
+    files: { [LOCAL]: "{}" },
+    sessionIn: (project) => {
+      const change = () => project.write({ [LOCAL]: JSON.stringify(on("Stop", { type: "command", command: TOUCH })) });
+      const untilSeen = () =>
+        expect.poll(() => project.has("../ran") || change(), { interval: 2500, timeout: 90_000 }).toBe(true);
+      // Nothing announces that a change has been taken up, so it gets several turns to show.
+      const chances = Array.from({ length: 8 }, () => [() => project.has("done") || setTimeout(300), "again"]);
+      return { inputs: ["go", untilSeen, ...chances.flat()] };
+    },
+    fields: { source: "local_settings" },
+    observe: toolRan,
+    predict: refusal,
   },
   SessionStart: {
     session: { turns: [bash('echo "$TRACED"')] },

@@ -1,9 +1,11 @@
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { describe, test } from "vitest";
 import { canOverlayEtc, spawnIsolated } from "../../support/client/isolation.ts";
 import { bash, CLAUDE, clientEnv } from "../../support/client/session.ts";
-import { compare, LOCAL, MANAGED, PROJECT, USER } from "./compare.ts";
+import { compare, MANAGED, PROJECT, USER } from "./compare.ts";
 import { CLOSED, exec, HTTP, http, MCP_SERVER, matching, mcp, on, sh } from "./hooks.ts";
+import { LOCAL } from "./scenes.ts";
 
 const pre = (...hooks) => on("PreToolUse", ...hooks);
 const named = (id, others = {}) => ({ ...pre(sh(id)), ...others });
@@ -19,6 +21,11 @@ const chosen = { pluginConfigs: { "pl@inline": { options: { word: "chosen" } } }
 const frontmatter = (settings, head = "") =>
   `---\n${head}description: Use it: often\nhooks:\n  ${JSON.stringify(settings.hooks)}\n---\nText\n`;
 const INVALID = { hooks: [{ type: "command" }] };
+
+function putOnPath({ home, env }) {
+  chmodSync(`${home}/bin/pwsh`, 0o755);
+  env.PATH = `${home}/bin:${env.PATH}`;
+}
 
 // Each row: the situation, the hooks that run before one Bash call, the files, and how the client is started.
 const rowsAgree = (rows, runner = test) =>
@@ -81,6 +88,27 @@ describe("settings files", () =>
       "a byte-order mark and CRLF",
       ["project"],
       { [PROJECT]: `\ufeff${JSON.stringify(named("project"), undefined, "\t").replaceAll("\n", "\r\n")}` },
+    ],
+    ["an empty file", ["user"], { [USER]: named("user"), [PROJECT]: "" }],
+    [
+      "UTF-16",
+      ["project"],
+      {},
+      {
+        prepare: (project) =>
+          project.write({ [PROJECT]: Buffer.from(`\ufeff${JSON.stringify(named("project"))}`, "utf16le") }),
+      },
+    ],
+    ["hooks that are null", [], { [USER]: named("user"), [PROJECT]: { hooks: null, disableAllHooks: true } }],
+    ["hooks that are a list", [], { [USER]: named("user"), [PROJECT]: { hooks: [], disableAllHooks: true } }],
+    [
+      "how PowerShell is started",
+      undefined,
+      {
+        [PROJECT]: pre({ type: "command", shell: "powershell", command: "a ${CLAUDE_PROJECT_DIR}" }),
+        "../bin/pwsh": '#!/bin/sh\necho "$*" | head -n 1 >> "$HOME/ran"\n',
+      },
+      { prepare: putOnPath },
     ],
     ["an invalid permissions value", [], { [PROJECT]: named("project", { permissions: { allow: "Bash" } }) }],
     ["an invalid PreToolUse entry", ["user"], { [USER]: named("user"), [PROJECT]: pre(sh("project"), INVALID) }],

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { frontmatterPosition, type Place } from "@hooks/engine";
+import { frontmatterPosition, type Place, readSourceText } from "@hooks/engine";
 import { shown } from "../files.ts";
 import { type JsonDocument, type JsonPath, nodeAt, parseDocument } from "../json/document.ts";
 import { positionOf } from "../text.ts";
@@ -14,7 +13,7 @@ const documents = new Map<string, JsonDocument>();
 
 /** Throws a UserError that gives the position of a syntax error. */
 export function documentOf(file: string): JsonDocument {
-  const document = documents.get(file) ?? parseDocument(file, readFileSync(file, "utf8"));
+  const document = documents.get(file) ?? parseDocument(file, readSourceText(file));
   documents.set(file, document);
   return document;
 }

@@ -17,7 +17,7 @@ function checkUnreadable(fault: Fault): Finding[] {
     return at(startOf(file), error("invalid-json", `${VOIDS}: ${fault.message}.`, "Save it as strict JSON."));
   } catch (problem) {
     const { line, column, text } = locatedMessage(describeError(problem));
-    const [what, fix = "Correct the file. It has to be strict JSON, in UTF-8."] = text.split(/(?<=\.) /);
+    const [what, fix = "Correct the file. It has to be strict JSON."] = text.split(/(?<=\.) /);
     return at({ file, line, column }, error("invalid-json", `${VOIDS}: ${what}`, fix));
   }
 }

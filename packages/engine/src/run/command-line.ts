@@ -60,7 +60,13 @@ export function commandLineOf(hook: CommandHook, source: Source, setup: Setup): 
     throw new Error('${user_config.*} works only in the exec form, which has "args"');
   }
   if (hook.shell === "powershell") {
-    return { program: "pwsh", args: ["-NoProfile", "-NonInteractive", "-Command", fill(hook.command)], env };
+    // PowerShell would report a program's exit code 2 as 1.
+    const script = `${hook.command.replace(PATH_PLACEHOLDER, "$${env:$1}")}\nif (!$?) { exit $(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }) }`;
+    return {
+      program: "pwsh",
+      args: ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", script],
+      env,
+    };
   }
   const shell = process.platform === "win32" ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? "bash") : "/bin/sh";
   return { program: shell, args: ["-c", hook.command], env, script: hook.command };

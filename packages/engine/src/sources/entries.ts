@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { Declared, Entry, Fault, JsonPath, Source } from "../model.ts";
 import { asObject } from "./json.ts";
 
-const eventsSchema = z.optional(z.record(z.string(), z.unknown()));
+const eventsSchema = z.nullish(z.record(z.string(), z.unknown()));
 const groupsSchema = z.nullable(z.array(z.unknown()));
 const groupSchema = z.object({ matcher: z.optional(z.string()), hooks: z.array(z.unknown()) });
 
@@ -25,7 +25,7 @@ export function faultsOf(schema: z.core.$ZodType, value: unknown, source: Source
 /** The hooks of one `hooks` object. The client drops an invalid one, and under some events the whole file with it. */
 export function readEntries(source: Source, events: unknown, base: JsonPath = ["hooks"]): Declared {
   const entries: Entry[] = [];
-  const faults = faultsOf(eventsSchema, events, source, base);
+  const faults = faultsOf(eventsSchema, events, source, base).map((fault): Fault => ({ ...fault, voidsFile: false }));
 
   function readEvent(event: EventName, groups: unknown): void {
     const voidsFile = factsOf(event).invalidEntryVoidsFile === true;

@@ -15,8 +15,10 @@ export function asTexts(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }
 
+/** The client also takes UTF-16 with a byte-order mark, which Windows PowerShell writes. */
 export function readText(file: string): string {
-  return new TextDecoder().decode(readFileSync(file));
+  const bytes = readFileSync(file);
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
 
 export function unreadable(source: Source, error: unknown): Fault {
