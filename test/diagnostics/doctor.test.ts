@@ -148,6 +148,14 @@ test("warnings leave the exit code at 0", async () => {
   expect([report.exitCode, codes(report)]).toEqual([0, ["warning unwired-subdirectory", "warning old-client"]]);
 });
 
+test("a subdirectory in launchDirs is wired, and its guard is tested", async () => {
+  const config = `import { defineConfig } from "@hooks/core"; import rmGuard from "@hooks/rm-guard";
+    export default defineConfig({ handlers: [rmGuard()], launchDirs: ["web"] });`;
+  const project = bareProject({ ".claude/hooks.config.ts": config, "web/a": "" });
+  await project.mustRun("sync");
+  expect(await doctor(project, {}, "--cwd", "web")).toMatchObject({ findings: [], canaries: [{ stopped: true }] });
+});
+
 test("canaries reach each guard and nothing else, and leave nothing behind", async () => {
   const project = bareProject({
     [SETTINGS]: settingsOf({ PreToolUse: [group("Bash", command('touch "$HOME/foreign"'))] }),

@@ -245,7 +245,7 @@ describe.each(Object.entries(cases))("the engine and the client agree on %s", (e
 });
 
 test.each([
-  ["success", "passed", sh("a", 'rmdir "$HOME/tree"')],
+  ["success", "passed", sh("a", 'rm -rf "$HOME/tree"')],
   ["exit 1", "blocked", prints("", 1)],
 ])("the engine and the client agree on WorktreeRemove: %s", (_name, expected, hook) => {
   const { hooks } = on("WorktreeCreate", { type: "command", command: 'mkdir "$HOME/tree"; echo "$HOME/tree"' });

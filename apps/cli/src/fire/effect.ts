@@ -13,7 +13,7 @@ const REFUSALS: Readonly<Partial<Record<EventName, string>>> = {
   TaskCompleted: "leave the task open",
   ConfigChange: "ignore the change to its settings",
   WorktreeCreate: "fail to create the worktree",
-  WorktreeRemove: "keep the worktree",
+  WorktreeRemove: "keep the worktree, unless a hook has removed it",
   PreCompact: "not compact",
   PreModelSwitch: "refuse the model switch",
   Elicitation: "decline the server's question",
