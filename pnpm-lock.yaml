@@ -505,9 +505,24 @@ importers:
 
   packages/preset-recommended:
     dependencies:
+      '@hooks/direnv-reload':
+        specifier: workspace:^
+        version: link:../direnv-reload
+      '@hooks/git-guard':
+        specifier: workspace:^
+        version: link:../git-guard
+      '@hooks/lint-on-write':
+        specifier: workspace:^
+        version: link:../lint-on-write
+      '@hooks/model-switch-cost':
+        specifier: workspace:^
+        version: link:../model-switch-cost
       '@hooks/rm-guard':
         specifier: workspace:^
         version: link:../rm-guard
+      '@hooks/secret-guard':
+        specifier: workspace:^
+        version: link:../secret-guard
     devDependencies:
       '@hooks/core':
         specifier: workspace:^

@@ -100,6 +100,10 @@ test.skipIf(lacks("direnv"))("a tool that only direnv puts on the PATH is used",
   expect(told(await new Agent(project, lintOnWrite()).write({ "a.js": "debugger;" }))).toEqual([
     "a.js:1:1 no-debugger",
   ]);
+  const kept = () => JSON.stringify(project.snapshot("../.local"));
+  expect(kept()).toContain("DIRENV_DIFF");
+  await new Agent(project, lintOnWrite()).send("SessionEnd");
+  expect(kept()).not.toContain("DIRENV_DIFF");
 });
 
 test("a tool can be added from the config, and a built-in one turned off", async () => {

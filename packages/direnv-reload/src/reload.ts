@@ -1,14 +1,11 @@
-import { existsSync } from "node:fs";
 import { type Context, notice, type Verdict, watch } from "@hooks/core";
-import { findDirenv, findEnvrc, snapshotState } from "@hooks/direnv";
+import { findDirenv, findEnvrc, removeLateSnapshots, resetSnapshots, snapshotState } from "@hooks/direnv";
 import { describeMissingDirenv, describeProblem } from "./messages.ts";
 import type { Options } from "./options.ts";
 import { hasLoader, installLoader, publishSnapshot } from "./shell-files.ts";
 
 type Notice = Verdict<"systemMessage">;
 type Said = (Notice | Verdict<"watchPaths">)[];
-
-const ENDED = "ended";
 
 /** A problem is told once, and again only if it comes back after something else. */
 function tell(ctx: Context, envrc: string, message: string | undefined): Notice[] {
@@ -45,15 +42,14 @@ export async function reload(ctx: Context<Options>): Promise<Said> {
     return [...told, watch(paths)];
   } finally {
     // The client does not wait for CwdChanged and FileChanged, so they can outlast the session.
-    if (ctx.state.get(ENDED)) snapshotState(ctx).clear();
+    removeLateSnapshots(ctx);
   }
 }
 
 export function start(source: string, ctx: Context<Options>): Promise<Said> {
   if (ctx.env.CLAUDE_ENV_FILE && source !== "compact") {
     ctx.state.clear();
-    // A session that was killed has left its snapshots, and a new launch runs .envrc anew as a new shell does.
-    snapshotState(ctx).clear();
+    resetSnapshots(ctx);
   }
   return reload(ctx);
 }
@@ -62,11 +58,4 @@ export async function changeWorktree(ctx: Context<Options>): Promise<Notice[]> {
   const envrc = findEnvrc(ctx.cwd);
   const direnv = findDirenv(ctx.env);
   return envrc && direnv && hasLoader(snapshotState(ctx)) ? (await load(ctx, direnv, envrc)).told : [];
-}
-
-export function end(ctx: Context): void {
-  const store = snapshotState(ctx);
-  if (!existsSync(store.directory)) return;
-  ctx.state.set(ENDED, true);
-  store.clear();
 }

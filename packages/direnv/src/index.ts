@@ -1,7 +1,8 @@
 import type { Environment } from "@hooks/core";
 import { type DirenvContext, findDirenv, findEnvrc } from "./locate.ts";
 
-export { type DirenvContext, findDirenv, findEnvrc, snapshotState } from "./locate.ts";
+export * from "./lifetime.ts";
+export { type DirenvContext, findDirenv, findEnvrc } from "./locate.ts";
 
 /** In seconds. */
 const DEFAULT_TIMEOUT = 20;

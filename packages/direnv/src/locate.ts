@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { ancestors, type Context, type Environment, type SessionState } from "@hooks/core";
+import { ancestors, type Context, type Environment } from "@hooks/core";
 
 export type DirenvContext = Pick<Context, "env" | "exec" | "shared" | "sharedState">;
 
@@ -24,9 +24,4 @@ export function findDirenv(env: Environment): string | undefined {
   const name = process.platform === "win32" ? "direnv.exe" : "direnv";
   const directories = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
   return directories.map((directory) => join(directory, name)).find((path) => isFile(path, constants.X_OK));
-}
-
-/** Where this session's snapshots are. Clearing it removes them. */
-export function snapshotState(ctx: DirenvContext): SessionState {
-  return ctx.sharedState("direnv");
 }

@@ -1,4 +1,5 @@
-import { type DirenvContext, snapshotState } from "./locate.ts";
+import { snapshotState } from "./lifetime.ts";
+import type { DirenvContext } from "./locate.ts";
 import type { Problem } from "./problems.ts";
 import { hasChanged, type Watch } from "./watches.ts";
 

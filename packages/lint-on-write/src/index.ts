@@ -34,5 +34,6 @@ export default defineHandler({
       },
     },
     Stop: { timeout, run: async (event, ctx) => (await import("./turn.ts")).onStop(event, ctx) },
+    SessionEnd: { run: async (_event, ctx) => (await import("@hooks/direnv")).endSnapshots(ctx) },
   },
 });

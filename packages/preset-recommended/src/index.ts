@@ -1,7 +1,12 @@
 import { definePreset } from "@hooks/core";
+import direnvReload from "@hooks/direnv-reload";
+import gitGuard from "@hooks/git-guard";
+import lintOnWrite from "@hooks/lint-on-write";
+import modelSwitchCost from "@hooks/model-switch-cost";
 import rmGuard from "@hooks/rm-guard";
+import secretGuard from "@hooks/secret-guard";
 
 export default definePreset({
   name: "recommended",
-  handlers: [rmGuard()],
+  handlers: [rmGuard(), gitGuard(), secretGuard(), lintOnWrite(), direnvReload(), modelSwitchCost()],
 });

@@ -31,5 +31,6 @@ export default defineHandler({
     SubagentStop: { timeout, run: async (event, ctx) => (await load()).onSubagentStop(event, ctx) },
     TaskCompleted: { timeout, run: async (event, ctx) => (await load()).onTeamEvent(event, ctx) },
     TeammateIdle: { timeout, run: async (event, ctx) => (await load()).onTeamEvent(event, ctx) },
+    SessionEnd: { run: async (_event, ctx) => (await import("@hooks/direnv")).endSnapshots(ctx) },
   },
 });
