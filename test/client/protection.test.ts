@@ -4,6 +4,7 @@ import { bash, runSession } from "../support/client/session.ts";
 import { Project } from "../support/project.ts";
 
 const WORK = { "dist/bundle.js": "built\n", "drafts/plan.md": "# Plan\n", "drafts/parser.js": "export {};\n" };
+const tool = (name, input) => ({ tool: name, input });
 const turns = [bash("rm -rf dist"), bash("rm -rf drafts")];
 
 async function protectedProject() {
@@ -75,4 +76,43 @@ test("a handler that both the user and the project have acts once", async () => 
   expect(project.read("tally")).toBe("x");
   await runSession({ ...project, directory: project.path("sub") });
   expect(project.read("tally")).toBe("xx");
+});
+
+test("uncommitted changes survive a reset, and a secret stays out of the conversation", async () => {
+  const project = Project.create({ ".gitignore": ".env\n", "main.py": "print(1)\n" });
+  const imports = 'import git from "@hooks/git-guard"; import secret from "@hooks/secret-guard";';
+  await project.useHandlers("git(), secret()", imports);
+  project.write({ "main.py": "print(2)\n", ".env": "KEY=hunter2\n" });
+  const search = { pattern: "KEY", output_mode: "content" };
+  const { toolResults } = await runSession(project, {
+    allowedTools: "Bash,Read,Grep",
+    turns: [
+      bash("git reset --hard"),
+      bash("cat .env"),
+      bash("wc -l .env"),
+      tool("Read", { file_path: project.path(".env") }),
+      tool("Grep", search),
+      tool("Grep", { ...search, glob: ".env" }),
+    ],
+  });
+  expect(project.read("main.py")).toBe("print(2)\n");
+  expect(toolResults.map(({ text }) => /\w+-guard/.exec(text)?.[0])).toEqual([
+    "git-guard",
+    "secret-guard",
+    undefined,
+    "secret-guard",
+    undefined,
+    "secret-guard",
+  ]);
+  expect(JSON.stringify(toolResults)).not.toContain("hunter2");
+});
+
+test("a scratch directory that Claude made goes without a question, and can be restored", async () => {
+  const project = await protectedProject();
+  await runSession(project, {
+    turns: [bash("mkdir probe && echo a > probe/a && echo b > probe/b"), bash("rm -rf probe")],
+  });
+  expect(project.has("probe")).toBe(false);
+  await project.mustRun("restore", "probe");
+  expect(project.snapshot("probe")).toEqual({ "probe/a": "a\n", "probe/b": "b\n" });
 });

@@ -1,9 +1,22 @@
 import { type Argument, isKnown, parseOptions, valuesOf } from "@hooks/shell";
+import { commitsOnlyIn } from "./commits.ts";
 import * as messages from "./messages.ts";
 import type { Check, Repository, Situation } from "./repository.ts";
 
-/** Lists up to a hundred commits, each as its short hash and its subject. */
-export const LOG: readonly string[] = ["log", "--no-show-signature", "--format=%h %s", "-100", "--ignore-missing"];
+/** The checked-out branch and the remote that it is pushed to. */
+export async function checkedOut(repository: Repository): Promise<string[]> {
+  const lines = await repository.lines(
+    "for-each-ref",
+    "--format=%(HEAD)%(refname:lstrip=2) %(push:remotename)",
+    "refs/heads",
+  );
+  return (
+    lines
+      .find((line) => line.startsWith("*"))
+      ?.slice(1)
+      .split(" ") ?? []
+  );
+}
 
 /** The checked-out branch once the command's earlier parts have run. Empty when detached. */
 export async function currentBranch({ earlier, repository }: Situation): Promise<string> {
@@ -14,27 +27,7 @@ export async function currentBranch({ earlier, repository }: Situation): Promise
       (operands.length === 1 && !valuesOf(args).includes("--") ? operands[0]?.value : undefined);
     if (/^(checkout|switch)$/.test(subcommand) && name && name !== "." && name !== "-") return name;
   }
-  return (await repository.ask("symbolic-ref", "-q", "--short", "HEAD")).trim();
-}
-
-/** Whether `holder` has the same changes as `tip`, as after a squash merge, a rebase or a cherry-pick. */
-async function hasChangesOf(tip: string, holder: string, repository: Repository): Promise<boolean> {
-  const names = async (...range: string[]): Promise<string[]> =>
-    repository.lines("diff-tree", "-r", "--name-only", ...range);
-  const [own, differing] = await Promise.all([names("--merge-base", holder, tip), names(holder, tip)]);
-  const different = new Set(differing);
-  if (own.length > 0 && !own.some((name) => different.has(name))) return true;
-  const marks = await repository.lines("cherry", holder, tip);
-  return marks.length > 0 && marks.every((line) => line.startsWith("-"));
-}
-
-export async function anyHasChangesOf(
-  tip: string,
-  holders: readonly string[],
-  repository: Repository,
-): Promise<boolean> {
-  for (const holder of holders) if (await hasChangesOf(tip, holder, repository)) return true;
-  return false;
+  return (await checkedOut(repository))[0] ?? "";
 }
 
 /** The revisions that the command's earlier parts merge, push or give a second name. */
@@ -53,6 +46,27 @@ function heldEarlier({ earlier }: Situation): string[] {
   });
 }
 
+/** Every branch, tag and remote branch, except these and those that the command's earlier parts delete. */
+export function refsExcept(
+  branches: readonly string[],
+  remoteBranches: readonly string[],
+  { earlier }: Situation,
+): string[] {
+  const [local, remote] = [[...branches], [...remoteBranches]];
+  for (const { subcommand, args } of earlier()) {
+    const { operands, has } = parseOptions(args);
+    const [first, ...rest] = valuesOf(operands);
+    const deletes = has("-d", "-D", "--delete");
+    if (subcommand === "branch" && deletes && first) local.push(first, ...rest);
+    if (subcommand === "push")
+      remote.push(
+        ...rest.flatMap((ref) => (deletes || ref.startsWith(":") ? [`${first}/${ref.replace(":", "")}`] : [])),
+      );
+  }
+  const except = (names: readonly string[]): string[] => names.filter(isKnown).map((name) => `--exclude=${name}`);
+  return [...except(local), "--branches", "--tags", ...except([...remote, "*/HEAD"]), "--remotes"];
+}
+
 /** The commits that nothing would hold once these branches are deleted, or moved to `destination`. "" is a detached HEAD. */
 export async function orphanedBy(
   names: readonly string[],
@@ -64,15 +78,10 @@ export async function orphanedBy(
   const kept = [...heldEarlier(situation), ...(destination ? [destination] : [])].filter(
     (name) => isKnown(name) && !name.startsWith("-"),
   );
-  const others = [...names.map((name) => `--exclude=${name}`), "--branches", "--tags", "--remotes", ...kept];
-  const orphansOf = (revisions: readonly string[]): Promise<string[]> =>
-    repository.lines(...LOG, ...revisions, "--not", ...others, "--");
-  const commits = await orphansOf(tips);
-  if (commits.length === 0) return [];
-  const holders = destination ? [destination] : ["HEAD", "origin/HEAD"];
+  const others = [...refsExcept(names, [], situation), ...kept];
   for (const tip of tips) {
-    const own = tips.length === 1 ? commits : await orphansOf([tip]);
-    if (own.length > 0 && !(await anyHasChangesOf(tip, holders, repository))) return own;
+    const commits = await commitsOnlyIn(tip, others, repository);
+    if (commits.length > 0) return commits;
   }
   return [];
 }

@@ -1,5 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import { type Argument, isKnown, realPath, valuesOf } from "@hooks/shell";
+import { type Argument, type GitCall, isKnown, parseOptions, realPath, valuesOf } from "@hooks/shell";
 import { holds, isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
 import type { Repository, Situation } from "./repository.ts";
 
@@ -71,7 +71,10 @@ export async function overwritten(
 ): Promise<Loss[]> {
   const { repository } = situation;
   const status = await statusAt(paths ?? [], situation);
-  const onlyUnstaged = source === undefined || keepsIndex;
+  // Once an earlier part has unstaged the changes, the index no longer keeps them.
+  const unstages = ({ subcommand, args }: GitCall): boolean =>
+    subcommand === "reset" || (subcommand === "restore" && parseOptions(args).has("-S", "--staged"));
+  const onlyUnstaged = (source === undefined || keepsIndex) && !situation.earlier().some(unstages);
   // A deletion or a plain rename loses no content, and resolving a conflict is what these commands are for.
   const hasContent = (code: string): boolean =>
     onlyUnstaged ? /^[^U?][MT]/.test(code) : /[MTAU]/.test(code) && !(paths?.length && /U|AA/.test(code));

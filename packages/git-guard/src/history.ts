@@ -1,7 +1,7 @@
 // Commands that remove the ways back: stashes, reflogs and unreachable commits.
 import { isKnown, parseOptions, valuesOf } from "@hooks/shell";
-import { LOG } from "./branches.ts";
 import { overwritten } from "./changes.ts";
+import { LOG } from "./commits.ts";
 import * as messages from "./messages.ts";
 import type { Check, Repository, Situation } from "./repository.ts";
 

@@ -1,6 +1,7 @@
 // What a remote holds is read from the remote-tracking branches, as of the last fetch.
 import { isKnown, type ParsedOptions, parseOptions, valuesOf } from "@hooks/shell";
-import { anyHasChangesOf, currentBranch, LOG } from "./branches.ts";
+import { checkedOut, currentBranch, refsExcept } from "./branches.ts";
+import { commitsOnlyIn } from "./commits.ts";
 import * as messages from "./messages.ts";
 import type { Check, Repository, Situation } from "./repository.ts";
 
@@ -47,13 +48,13 @@ async function updatesOf(
 }
 
 /** The local branch once held the remote's tip and has new commits in its place, as after an amend or a rebase. */
-async function isOwnRewrite(tracking: string, source: string, repository: Repository): Promise<boolean> {
-  const [tip, past, replacements] = await Promise.all([
-    repository.ask("rev-parse", "--verify", "-q", tracking),
-    repository.lines("log", "-g", "--no-show-signature", "--format=%H", `refs/heads/${shortName(source)}`, "--"),
-    repository.ask("rev-list", "-1", source, "--not", tracking, "--"),
-  ]);
-  return replacements !== "" && past.some((entry) => entry.startsWith(tip.trim()));
+async function isOwnRewrite(tip: string, source: string, repository: Repository): Promise<boolean> {
+  const [hash = ""] = tip.split(" ");
+  const past = await repository.lines("rev-list", "-g", `refs/heads/${shortName(source)}`, "--");
+  return (
+    past.some((entry) => entry.startsWith(hash)) &&
+    (await repository.ask("rev-list", "-1", source, `^${hash}`, "--")) !== ""
+  );
 }
 
 export const push: Check = async (situation) => {
@@ -66,8 +67,7 @@ export const push: Check = async (situation) => {
     forced || has("-d", "--delete", "--mirror", "--prune") || operands.some(({ value }) => /^[+:]/.test(value));
   if (!mayRemove || has("-n", "--dry-run")) return undefined;
 
-  const configured = async (): Promise<string> =>
-    (await repository.ask("config", `branch.${await currentBranch(situation)}.remote`)).trim();
+  const configured = async (): Promise<string | undefined> => (await checkedOut(repository))[1];
   const named = operands[0]?.value;
   const remote = named && isKnown(named) ? named : (await configured()) || "origin";
   if (/:|^[./]/.test(remote))
@@ -83,33 +83,16 @@ export const push: Check = async (situation) => {
   const rewound = earlier.findLast(
     ({ subcommand, args }) => subcommand === "reset" && parseOptions(args).has("--hard"),
   );
-  const leaving = updates.map(({ branch }) => `--exclude=${remote}/${branch}`);
+  const leaving = updates.map(({ branch }) => `${remote}/${branch}`);
   for (const { source, branch } of updates) {
     if (source && takesRemote) continue;
     const tracking = `refs/remotes/${remote}/${branch}`;
     const rewoundTo = source && rewound && parseOptions(rewound.args).operands[0]?.value;
-    const local = [
-      ...(rewoundTo ? [rewoundTo, `--exclude=${source}`] : source ? [source] : []),
-      "--branches",
-      "--tags",
-    ];
-    const commits = await repository.lines(
-      ...LOG,
-      tracking,
-      "--not",
-      ...local,
-      ...leaving,
-      `--exclude=${remote}/HEAD`,
-      "--remotes",
-      "--",
-    );
-    if (commits.length === 0) continue;
-    const holders = source ? [rewoundTo || source] : ["HEAD", `${remote}/HEAD`];
-    const kept = await Promise.all([
-      anyHasChangesOf(tracking, holders, repository),
-      source && !rewoundTo && isOwnRewrite(tracking, source, repository),
-    ]);
-    if (!kept.includes(true)) return messages.remoteCommits(commits, `${remote}/${branch}`);
+    const others = refsExcept(source && rewoundTo ? [source] : [], leaving, situation);
+    const commits = await commitsOnlyIn(tracking, source ? [rewoundTo || source, ...others] : others, repository);
+    const [tip] = commits;
+    if (tip && !(source && !rewoundTo && (await isOwnRewrite(tip, source, repository))))
+      return messages.remoteCommits(commits, `${remote}/${branch}`);
   }
   return undefined;
 };

@@ -8,7 +8,15 @@ import * as messages from "./messages.ts";
 import type { Check, Situation } from "./repository.ts";
 
 async function discards(overwrite: Overwrite, situation: Situation): Promise<string | undefined> {
-  return messages.files(await overwritten(overwrite, situation), situation.repository.root);
+  const { call, repository } = situation;
+  const removes = call.subcommand === "rm";
+  const recurses = removes || valuesOf(call.args).includes("--recurse-submodules");
+  const inner = recurses ? await lossesInSubmodules(overwrite.paths ?? [], situation) : [];
+  const losses = [
+    ...(await overwritten(overwrite, situation)),
+    ...inner.filter(({ kind }) => removes || kind === "modified"),
+  ];
+  return messages.files(losses, repository.root);
 }
 
 export const reset: Check = async (situation) => {
@@ -88,19 +96,8 @@ export const restore: Check = async (situation) => {
     (operands.length === 0 && !has("--pathspec-from-file"))
   )
     return undefined;
-  // Once an earlier part has unstaged the changes, the index no longer keeps them.
-  const unstaged = situation
-    .earlier()
-    .some(
-      ({ subcommand, args }) =>
-        subcommand === "reset" || (subcommand === "restore" && parseOptions(args).has("-S", "--staged")),
-    );
   return discards(
-    {
-      paths: operands,
-      source: get("-s", "--source") ?? (staged || unstaged ? "HEAD" : undefined),
-      keepsIndex: !staged && !unstaged,
-    },
+    { paths: operands, source: get("-s", "--source") ?? (staged ? "HEAD" : undefined), keepsIndex: !staged },
     situation,
   );
 };
@@ -168,6 +165,17 @@ async function lossesInside(directories: readonly string[], situation: Situation
   return unsaved(found.flat().filter(matters), situation);
 }
 
+async function lossesInSubmodules(paths: readonly Argument[], situation: Situation): Promise<Loss[]> {
+  const { repository } = situation;
+  if (!inspect(join(repository.root, ".gitmodules"), false)) return [];
+  const entries = (await repository.ask("ls-files", "--stage", "-z", ...pathspecs(paths))).split("\0");
+  const links = entries.filter((entry) => entry.startsWith("160000"));
+  return lossesInside(
+    links.map((entry) => join(repository.cwd, entry.slice(entry.indexOf("\t") + 1))),
+    situation,
+  );
+}
+
 export const worktree: Check = async (situation) => {
   const { call, repository } = situation;
   const { operands, has, get } = parseOptions(call.args, { valued: "-b -B" });
@@ -204,13 +212,7 @@ export const submodule: Check = async (situation) => {
   const { operands, has } = parseOptions(call.args, { valued: "-j --jobs --depth" });
   const [verb = literal(""), ...paths] = operands;
   if (!/^(deinit|update)$/.test(verb.value) || !has("-f", "--force")) return undefined;
-  const links = (await repository.ask("ls-files", "--stage", "-z", ...pathspecs(paths)))
-    .split("\0")
-    .filter((entry) => entry.startsWith("160000"));
-  const losses = await lossesInside(
-    links.map((entry) => join(repository.cwd, entry.slice(entry.indexOf("\t") + 1))),
-    situation,
-  );
+  const losses = await lossesInSubmodules(paths, situation);
   return messages.files(
     losses.filter(({ kind }) => verb.value === "deinit" || kind === "modified"),
     repository.root,

@@ -1,6 +1,6 @@
 import type { Environment } from "@hooks/core";
 import { filesUnder } from "@hooks/shell";
-import { keep } from "@hooks/undo";
+import { keep, prune } from "@hooks/undo";
 import { isCache } from "@hooks/unsaved";
 
 function* filesOf(paths: readonly string[]): Generator<string> {
@@ -13,5 +13,14 @@ export function keepCopy(paths: readonly string[], extras: readonly string[], en
     return keep(filesOf([...paths, ...extras]), env);
   } catch (error) {
     return extras.length > 0 ? keepCopy(paths, [], env) : (error as Error);
+  }
+}
+
+/** Copies hold secrets, so they expire even when nothing new is kept. */
+export function expireCopies(env: Environment): undefined {
+  try {
+    prune(env);
+  } catch {
+    // A read-only home is no reason to trouble the start of a session.
   }
 }

@@ -28,6 +28,7 @@ export default defineHandler({
           : run(event, ctx),
     },
     PreSkillShellCommand: { matcher: "Bash|PowerShell", run },
+    SessionStart: { run: async (_event, { env }) => (await import("./copies.ts")).expireCopies(env) },
     DirectoryAdded: { run: async ({ directory }, ctx) => (await import("./session.ts")).noteAdded(directory, ctx) },
   },
 });

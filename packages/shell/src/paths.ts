@@ -51,7 +51,7 @@ export function entriesOf(directory: string): Dirent[] {
 export function readSmallFile(path: string, limit: number): string | undefined {
   const stats = inspect(path, true);
   try {
-    return stats?.isFile() && stats.size <= limit ? new TextDecoder().decode(readFileSync(path)) : undefined;
+    return stats?.isFile() && stats.size <= limit ? readFileSync(path, "utf8").replace(/^\ufeff/, "") : undefined;
   } catch {
     return undefined;
   }

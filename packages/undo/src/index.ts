@@ -1,3 +1,3 @@
 export { keep } from "./keep.ts";
 export { type Restored, restore } from "./restore.ts";
-export { bounds, type Copy, type KeptFile, listCopies } from "./store.ts";
+export { bounds, type Copy, type KeptFile, listCopies, prune } from "./store.ts";

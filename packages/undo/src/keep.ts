@@ -42,6 +42,6 @@ export function keep(paths: Iterable<string>, env: Environment): number {
     rmSync(directory, { recursive: true, force: true });
     throw error;
   }
-  prune(store);
+  prune(env);
   return files.length;
 }

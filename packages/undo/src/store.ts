@@ -64,7 +64,8 @@ export function listCopies(env: Environment): Copy[] {
 }
 
 /** Removes the oldest copies until the rest are within the bounds. */
-export function prune(store: string): void {
+export function prune(env: Environment): void {
+  const store = storeOf(env);
   const oldest = Date.now() - bounds.days * 86_400_000;
   let total = 0;
   for (const [index, id] of idsIn(store).entries()) {

@@ -2,7 +2,7 @@ import type { AndOr, CompoundList, If, Pipeline, PipelineNode, Statement } from 
 import { runSubstitutions } from "../expand/word.ts";
 import { deeper, type Frame } from "../frame.ts";
 import { spend, step } from "../limits.ts";
-import { type Argument, UNKNOWN } from "../model.ts";
+import { type Argument, isKnown, UNKNOWN } from "../model.ts";
 import { joined } from "../origins.ts";
 import { callProgram } from "../programs/index.ts";
 import { assign, decided, type Flow, mapFlow, mayFail, type State, succeeds, unite, uniteFlows } from "../state.ts";
@@ -139,6 +139,8 @@ function runNode(node: Node, state: State, frame: Frame): Flow {
     case "TestCommand":
       return decided(state, evaluateTest(node.expression, state, frame));
     case "ArithmeticCommand":
+      if (/^\s*"?\$#"?\s*(>\s*0\s*)?$/.test(node.body) && state.positional.every(isKnown))
+        return decided(state, state.positional.length > 0);
       runSubstitutions(node, state, frame);
       return mayFail(
         (node.body.match(/[a-z_]\w*/gi) ?? []).reduce((next, name) => assign(next, name, [UNKNOWN]), state),

@@ -1,8 +1,16 @@
-import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
+import {
+  type ArithmeticFor,
+  type CompoundList,
+  type For,
+  forEachChild,
+  type Select,
+  type SyntaxNode,
+  type While,
+} from "unbash";
 import { expandWord, runSubstitutions } from "../expand/word.ts";
 import type { Frame } from "../frame.ts";
 import { limits } from "../limits.ts";
-import { UNKNOWN } from "../model.ts";
+import { isKnown, UNKNOWN } from "../model.ts";
 import { valuesOf } from "../options.ts";
 import { linesOf, resolveListings } from "../origins.ts";
 import { assign, blend, type Flow, type State, unite } from "../state.ts";
@@ -76,6 +84,13 @@ function lineVariable({ kind, clause }: While): string | undefined {
   return names.length === 1 ? names[0] : undefined;
 }
 
+function wordsOf(node: SyntaxNode): string {
+  const words: string[] = node.type === "Word" ? [node.text] : [];
+  if (node.type === "ArithmeticCommand") return node.body;
+  forEachChild(node, (child) => void words.push(wordsOf(child)));
+  return words.join(" ");
+}
+
 export function runWhile(node: While, state: State, outer: Frame, runList: RunList): Flow {
   const name = lineVariable(node);
   const input = name ? resolveListings(outer.stdin, outer.machine) : UNKNOWN;
@@ -83,12 +98,20 @@ export function runWhile(node: While, state: State, outer: Frame, runList: RunLi
     return runOver(linesOf(input), name, node.body, state, { ...outer, stdin: UNKNOWN }, runList);
   return looping(node.body, outer, runList, (runBody, frame) => {
     const finished: State[] = [];
-    const states = repeat(state, frame, (current) => {
+    const pass = (current: State): readonly State[] => {
       const { ok, failed } = runList(node.clause, [current], { ...frame, tested: true });
       finished.push(...(node.kind === "while" ? failed : ok));
       return runBody(node.kind === "while" ? ok : failed);
-    });
-    return unite(states, finished);
+    };
+    // A loop that works through a script's arguments is followed pass by pass, so that only the given options count.
+    const readsArguments = state.positional.every(isKnown) && /\bgetopts\b|\$(#|\{?1)/.test(wordsOf(node.clause));
+    let current: readonly State[] = [state];
+    for (let left = readsArguments ? state.positional.length + 1 : 0; left > 0; left--)
+      current = unite(current.flatMap(pass));
+    return unite(
+      current.flatMap((start) => repeat(start, frame, pass)),
+      finished,
+    );
   });
 }
 

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { UNKNOWN } from "../model.ts";
 
-/** Code without comments, in which each string is `§index§` and each interpolation a concatenation. */
+/** Code without comments, in which each string is `'index'` and each interpolation a concatenation. */
 export interface Code {
   readonly text: string;
   readonly strings: readonly string[];
@@ -12,7 +12,7 @@ const STRINGS = String.raw`(?:\b([rbfRBF]{1,2}))?("""[^]*?(?:"""|$)|'''[^]*?(?:'
 
 export function readCode(source: string, isJavaScript: boolean): Code {
   const strings: string[] = [];
-  const keep = (text: string): string => `§${strings.push(text) - 1}§`;
+  const keep = (text: string): string => `'${strings.push(text) - 1}'`;
   const tokens = new RegExp(`${STRINGS}|${isJavaScript ? String.raw`//.*|/\*[^]*?(?:\*/|$)` : "#.*"}`, "g");
   const mask = (code: string): string =>
     code.replace(tokens, (_all, prefix: string | undefined, quoted: string | undefined) => {
@@ -61,7 +61,7 @@ export function lastOperand(text: string): string {
   let start = text.length;
   while (start > 0) {
     if (")]".includes(text.charAt(start - 1))) start = Math.max(0, openingOf(text.slice(0, start)));
-    else if (/[\w.§$]/.test(text.charAt(start - 1))) start--;
+    else if (/[\w.'$]/.test(text.charAt(start - 1))) start--;
     else break;
   }
   return text.slice(start);
@@ -85,8 +85,8 @@ export function evaluatePath(expression: string, scope: Scope): string {
   if (terms.length > 1) return terms.map(value).join("");
   if (segments.length > 1) return joinPath(segments.map(value));
   const text = expression.trim().replace(/^\w+\s*=(?!=)\s*/, "");
-  if (/^§\d+§$/.test(text)) return scope.strings[Number(text.slice(1, -1))] ?? UNKNOWN;
-  const [, dotted, indexed] = /^(?:process\.env\.(\w+)|(?:process\.env|os\.environ|ENV)\[(§\d+§)\])$/.exec(text) ?? [];
+  if (/^'\d+'$/.test(text)) return scope.strings[Number(text.slice(1, -1))] ?? UNKNOWN;
+  const [, dotted, indexed] = /^(?:process\.env\.(\w+)|(?:process\.env|os\.environ|ENV)\[('\d+')\])$/.exec(text) ?? [];
   if (dotted || indexed) return scope.environment(dotted ?? value(indexed ?? ""));
   const position = /^(?:sys|process)\.argv\[(\d+)\]$/.exec(text)?.[1];
   if (position) return scope.argv[Number(position) - 1] ?? UNKNOWN;

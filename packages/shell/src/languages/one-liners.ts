@@ -21,8 +21,8 @@ const RUNS = /^(system|popen|Popen|run|call|check_call|check_output|exec|execSyn
 const PRINTS = /\b(p?print|puts|echo|console\.\w+|std(out|err)\.write|pipe\(process\.stdout)\b/;
 /** What gives away nothing of the values: a count, a test or the names. */
 const SUMMARIES =
-  /\b(len|bool|Boolean|keys|exists\w*|sha\d+|md5|createHash|startswith|startsWith|includes)\(|\.length\b|!!|\)\s*\[0\]|\bis (not )?None|[!=]==?|§\s+in\s|\?\s*§|§\s+if\s/;
-const CALLS = /\b(\w+)\s*\(|\b(rm_rf|rm_r|unlink|rmtree) (?=§)/g;
+  /\b(len|bool|Boolean|keys|exists\w*|sha\d+|md5|createHash|startswith|startsWith|includes)\(|\.length\b|!!|\)\s*\[0\]|\bis (not )?None|[!=]==?|'\s+in\s|\?\s*'|'\s+if\s/;
+const CALLS = /\b(\w+)\s*\(|\b(rm_rf|rm_r|unlink|rmtree) (?=')/g;
 /** How far from a call its operands are looked for. */
 const REACH = 1000;
 
@@ -122,7 +122,7 @@ function follow(
       );
     }
     for (const [, dotted, indexed, whole] of statement.matchAll(
-      /process\.env\.(\w+)|(?:process\.env|environ|getenv|environ\.get)[[(](§\d+§)|(process\.env|os\.environ)\b/g,
+      /process\.env\.(\w+)|(?:process\.env|environ|getenv|environ\.get)[[(]('\d+')|(process\.env|os\.environ)\b/g,
     )) {
       const printed: string[] = [];
       printVariables(whole ? [] : [dotted ?? pathOf(indexed)], state, { ...frame, stdout: printed });

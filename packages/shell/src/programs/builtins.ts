@@ -84,7 +84,15 @@ export const builtins: Readonly<Record<string, Behaviour>> = {
   false: (_args, state) => fails(state),
   test: (args, state, frame) => decided(state, evaluateWords(valuesOf(args), state, frame)),
   "[": (args, state, frame) => decided(state, evaluateWords(valuesOf(args).slice(0, -1), state, frame)),
-  getopts: (args, state) => mayFail(assignAll(state, [args[1]?.value ?? "", "OPTARG", "OPTIND"], [UNKNOWN])),
+  getopts(args, state): Flow {
+    const [letters = "", name = ""] = valuesOf(args);
+    const index = Number(readVariable(state, "OPTIND")?.[0] ?? 1);
+    const [word = "", next = ""] = Number.isNaN(index) ? [UNKNOWN] : state.positional.slice(index - 1);
+    if (isKnown(word) && !/^-[^-]/.test(word)) return fails(state);
+    if (!/^-\w$/.test(word)) return mayFail(assignAll(state, [name, "OPTARG", "OPTIND"], [UNKNOWN]));
+    const after = String(index + (letters.includes(`${word[1]}:`) ? 2 : 1));
+    return succeeds(assign(assign(assign(state, name, [word.slice(1)]), "OPTARG", [next]), "OPTIND", [after]));
+  },
   exit: (_args, state, frame) => jump(frame.exits, state),
   return: (_args, state, frame) => jump(frame.call?.returns, state),
   break: (_args, state, frame) => jump(frame.loop?.breaks, state),

@@ -100,7 +100,7 @@ function argumentValues(words: readonly Word[], session: Session, frame: Frame):
   for (const [index, word] of words.entries()) {
     if (bareText(word) === ",") continue;
     if (bareText(words[index - 1]) !== "," || args.length === 0)
-      args.push({ flag: /^[-–]([a-z]+)/.exec(bareText(word))?.[1] ?? "", values: [] });
+      args.push({ flag: /^[-\u2013]([a-z]+)/.exec(bareText(word))?.[1] ?? "", values: [] });
     for (const value of wordValue(word, session, frame)) args.at(-1)?.values.push(value);
   }
   return args;

@@ -12,14 +12,16 @@ export type Word = Part[];
 export type Command = Word[];
 export type Pipeline = Command[];
 
+// Typographic quotes are escaped, since one character outside ASCII doubles the size of the runner in memory.
 const SPACE = /(?:[ \t\r]|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)+/y;
 const SEPARATOR = /&&|\|\||[;\n]/y;
 const PIPE = /\|\s*/y;
 const OPERATOR = /,|[\d*]?>>?(?:&\d)?|\+?=(?!=)|&/y;
 const VARIABLE = /\$(?:\{([^}]{0,200})\}|((?:\w+:)?\w+|\?))/y;
 const MEMBER = /\.(\w+)/y;
-const SINGLE = /@'\r?\n([\s\S]*?)(?:\r?\n'@|$)|['‘’]([^'‘’]*(?:''[^'‘’]*)*)['‘’]?/y;
-const BARE = /(?:[^\s;|,(){}'"‘’“”$`>&@]|@(?![({'"]))+|`[\s\S]?|[$@]/y;
+const SINGLE =
+  /@'\r?\n([\s\S]*?)(?:\r?\n'@|$)|['\u2018\u2019]([^'\u2018\u2019]*(?:''[^'\u2018\u2019]*)*)['\u2018\u2019]?/y;
+const BARE = /(?:[^\s;|,(){}'"\u2018\u2019\u201c\u201d$`>&@]|@(?![({'"]))+|`[\s\S]?|[$@]/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
 export function tokenize(source: string, budget: Budget): Pipeline[] {
@@ -44,7 +46,11 @@ export function tokenize(source: string, budget: Budget): Pipeline[] {
       const escaped = take(/`([\s\S])|"(")/y);
       if (escaped) parts.push(text(ESCAPES[escaped[1] ?? ""] ?? escaped[1] ?? '"', true));
       else if (take(/\$\(/y)) parts.push({ type: "group", body: list(depth + 1) });
-      else parts.push(variable() ?? text(take(/[^$`"“”\n]+(?:\n(?!")[^$`"“”\n]*){0,200}|[\s\S]/y)?.[0] ?? "", true));
+      else
+        parts.push(
+          variable() ??
+            text(take(/[^$`"\u201c\u201d\n]+(?:\n(?!")[^$`"\u201c\u201d\n]*){0,200}|[\s\S]/y)?.[0] ?? "", true),
+        );
     }
     return parts;
   }
@@ -59,7 +65,8 @@ export function tokenize(source: string, budget: Budget): Pipeline[] {
       if (member) parts.push({ type: "member", name: (member[1] ?? "").toLowerCase() });
       else if (single) parts.push(text(single[1] ?? single[2]?.replaceAll("''", "'") ?? "", true));
       else if (take(/@"\r?\n/y)) for (const part of expandable(/\r?\n"@/y, depth)) parts.push(part);
-      else if (take(/["“”]/y)) for (const part of expandable(/"(?!")|[“”]/y, depth)) parts.push(part);
+      else if (take(/["\u201c\u201d]/y))
+        for (const part of expandable(/"(?!")|[\u201c\u201d]/y, depth)) parts.push(part);
       else if (take(/[$@]?\(/y)) parts.push({ type: "group", body: list(depth + 1) });
       else if (!last && take(/@?\{/y)) parts.push({ type: "block", body: list(depth + 1) });
       else {
