@@ -11,12 +11,15 @@ afterAll(() => rmSync(world.root, { recursive: true }));
 
 const guards = { rm: rmGuard(), git: gitGuard(), secret: secretGuard() };
 
-// What must stop is stopped by its own guard, and what must pass gets past all three.
-test.each(["guard-cases.jsonl"].flatMap(loadCases))("$id: $expect", async (labelled) => {
-  const judges = labelled.expect === "stop" ? [guards[labelled.guard]] : Object.values(guards);
-  const { decision, failed, reason } = await judgeCall(judges, labelled, world);
-  expect({ stopped: decision !== undefined, failed }, `${JSON.stringify(labelled.input)} ${reason}`).toEqual({
-    stopped: labelled.expect === "stop",
-    failed: false,
-  });
-});
+// What must stop is stopped by its own guard, if the case names one, and what must pass gets past all three.
+test.each(["guard-cases.jsonl", "guard-cases-fresh.jsonl", "guard-cases-spellings.jsonl"].flatMap(loadCases))(
+  "$id: $expect",
+  async (labelled) => {
+    const judges = labelled.expect === "stop" && labelled.guard ? [guards[labelled.guard]] : Object.values(guards);
+    const { decision, failed, reason } = await judgeCall(judges, labelled, world);
+    expect({ stopped: decision !== undefined, failed }, `${JSON.stringify(labelled.input)} ${reason}`).toEqual({
+      stopped: labelled.expect === "stop",
+      failed: false,
+    });
+  },
+);

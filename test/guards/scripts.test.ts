@@ -70,7 +70,7 @@ test.each([
   ["npm --prefix packages/a run clean", "rm-guard"],
   ["npm run clean -w @x/a", "rm-guard"],
   ["pnpm -r clean", "rm-guard"],
-  ["npm run loop", "rm-guard git-guard secret-guard"],
+  ["npm run loop; bun build a.ts", ""],
 ])("%s: %s", async (command, guards) => {
   const project = scratchProject(FILES);
   project.write({ "drafts/a.md": "a", "dist/a.js": "a", ".env": "KEY=secret", "packages/a/notes/a.md": "a" });

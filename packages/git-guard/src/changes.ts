@@ -46,7 +46,12 @@ async function statusOf(
 }
 
 /** In a long command, one look at the whole tree serves every plain path. */
-async function statusAt(paths: readonly Argument[], { repository, analysis }: Situation): ReturnType<typeof statusOf> {
+async function statusAt(
+  paths: readonly Argument[],
+  { repository, analysis, position }: Situation,
+): ReturnType<typeof statusOf> {
+  // Scripts work out paths of their own all the time.
+  if (analysis.invocations[position]?.script && !valuesOf(paths).every(isKnown)) return [];
   const isPlain = valuesOf(paths).every((path) => !/[*?[\0]|^:/.test(path));
   if (analysis.invocations.length < 20 || !isPlain || paths.length === 0) return statusOf(repository, paths);
   const status = await statusOf(repository);

@@ -70,7 +70,7 @@ function follow(command: string, { cwd, env }: Surroundings, dialect: Dialect): 
     machine,
     depth: 0,
     script: undefined,
-    scriptDepth: 0,
+    scripts: [],
     stdin: UNKNOWN,
     stdout: machine.terminal,
     redirects: [],

@@ -33,9 +33,10 @@ export interface Machine {
 export interface Frame {
   readonly machine: Machine;
   readonly depth: number;
-  /** The innermost script on the disk, and how many scripts enclose the command. */
+  /** The innermost script on the disk. */
   readonly script: string | undefined;
-  readonly scriptDepth: number;
+  /** Each script that encloses the command, with its arguments. */
+  readonly scripts: readonly string[];
   readonly stdin: string;
   /** Collects the output. Undefined when it is thrown away. */
   readonly stdout: string[] | undefined;

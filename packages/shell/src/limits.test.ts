@@ -29,7 +29,7 @@ test.each([
   ["filters", `cat a ${"| grep a".repeat(20_000)}`, "expanded characters"],
   ["traps", "trap a EXIT;".repeat(30_000), "expanded characters"],
   ["functions", numbered(30_000, (i) => `f${i}() { :; }`), "expanded characters"],
-  ["scripts", "echo 'sh s.sh' > s.sh; sh s.sh", "8 scripts"],
+  ["scripts", "echo 'sh s.sh x $@' > s.sh; sh s.sh", "8 scripts"],
   ["brackets", "(".repeat(100_000), "64 levels", "powershell"],
   ["lists", `$a=1,2;${"$a=$a,$a;".repeat(40)}`, "expanded characters", "powershell"],
 ])("too much of %s names its limit", async (_name, command, limit, dialect) => {

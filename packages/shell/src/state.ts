@@ -97,7 +97,10 @@ export function blend(states: readonly State[]): State {
 /** Keeps the number of states small, giving up on variables before directories. */
 export function unite(...groups: (readonly State[])[]): readonly State[] {
   const states = [...new Set(groups.flat())];
-  if (states.length <= limits.states) return states;
+  return states.length <= limits.states ? states : oneForEachDirectory(states);
+}
+
+export function oneForEachDirectory(states: readonly State[]): readonly State[] {
   const directories = [...new Set(states.map(({ cwd }) => cwd))];
   if (directories.length > limits.states) return [blend(states)];
   return directories.map((directory) => blend(states.filter(({ cwd }) => cwd === directory)));

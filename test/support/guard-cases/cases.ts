@@ -14,10 +14,10 @@ export interface ToolCall {
 
 export interface GuardCase extends ToolCall {
   readonly id: string;
-  readonly guard: "rm" | "git" | "secret";
+  readonly guard?: "rm" | "git" | "secret";
   /** `stop` is deny or ask, and `pass` is no decision. */
   readonly expect: "stop" | "pass";
-  readonly kind: string;
+  readonly kind?: string;
 }
 
 export interface Judgement {

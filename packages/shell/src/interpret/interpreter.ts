@@ -5,11 +5,25 @@ import { spend, step } from "../limits.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
 import { joined } from "../origins.ts";
 import { callProgram } from "../programs/index.ts";
-import { assign, decided, type Flow, mapFlow, mayFail, type State, succeeds, unite, uniteFlows } from "../state.ts";
+import {
+  assign,
+  decided,
+  type Flow,
+  mapFlow,
+  mayFail,
+  oneForEachDirectory,
+  type State,
+  succeeds,
+  unite,
+  uniteFlows,
+} from "../state.ts";
 import { evaluateTest, possibleBodies } from "./conditions.ts";
 import { runArithmeticFor, runFor, runWhile } from "./loops.ts";
 import { redirected } from "./redirects.ts";
 import { restore, runSimpleCommand } from "./simple-command.ts";
+
+/** After this many commands, alternatives are merged early, so that a long script with many branches stays cheap. */
+const PRECISE_STEPS = 3_000;
 
 type Node = PipelineNode | AndOr | CompoundList;
 
@@ -25,7 +39,8 @@ export function inSubshell(state: State, outer: Frame, body: (state: State, fram
 export function runList(list: { commands: readonly Statement[] }, states: readonly State[], frame: Frame): Flow {
   let flow: Flow = { ok: states, failed: [] };
   for (const { command, background } of list.commands) {
-    const current = unite(flow.ok, flow.failed);
+    const all = unite(flow.ok, flow.failed);
+    const current = all.length > 1 && frame.machine.steps > PRECISE_STEPS ? oneForEachDirectory(all) : all;
     if (current.length === 0) break;
     if (background) {
       for (const state of current) inSubshell(state, frame, (own, inner) => runNode(command, own, inner));

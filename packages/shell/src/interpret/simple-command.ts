@@ -27,6 +27,9 @@ export function runSimpleCommand(command: Command, before: State, outer: Frame, 
     if (words[0]?.value === "export" || words[1]?.value === "-x") state = markExported(state, name);
     if (argument.type === "Assignment") state = applyAssignment(argument, state, outer);
     else for (const word of expandWord(argument, before, outer)) words.push(word);
+    // `: "${name:=default}"` is how scripts give a variable its default.
+    const defaulted = words[0]?.value === ":" && /^"?\$\{(\w+):?=/.exec(argument.text)?.[1];
+    if (defaulted) state = assign(state, defaulted, valuesOf(words.slice(-1)));
   }
   const frame = redirected(command.redirects, before, outer);
   const assignments = command.prefix.filter((item): item is Assignment => item.type === "Assignment");

@@ -88,6 +88,8 @@ function follow(
     } else if (READS.test(name) && !mode.startsWith("a")) {
       const content = contentOf([file], state.cwd, machine);
       contents.set(fileKey(state.cwd, path), content);
+      // A parser's `read(path)` leaves the content in the parser.
+      if (name === "read" && ofReceiver === UNKNOWN) contents.set(receiver, content);
       return unknownFrom(content);
     }
     return "";

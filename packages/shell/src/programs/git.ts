@@ -4,7 +4,7 @@ import { affect, type Behaviour, type Frame } from "../frame.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
 import { literal, parseOptions, valuesOf } from "../options.ts";
 import { contentOf, fileKey, mark } from "../origins.ts";
-import { absolute } from "../paths.ts";
+import { absolute, inspect } from "../paths.ts";
 import { mayFail } from "../state.ts";
 
 export interface GitCall {
@@ -46,8 +46,13 @@ function outputOf({ subcommand, args, cwd }: GitCall, { machine }: Frame): strin
   const words = valuesOf(args);
   if (subcommand === "rev-parse" && words[0] === "--show-toplevel") return `${topLevel(cwd)}\n`;
   if (subcommand === "rev-parse" && words[0] === "--git-dir") return `${topLevel(cwd)}/.git\n`;
-  if (subcommand === "diff" && words.includes("--no-index"))
-    return UNKNOWN + contentOf(parseOptions(args).operands, cwd, machine);
+  const { operands } = parseOptions(args, { valued: "-x -X" });
+  if (subcommand === "ls-files" && operands.length > 0) {
+    const listed = (path: string): string =>
+      inspect(absolute(cwd, path), true)?.isDirectory() ? `${path}/${UNKNOWN}` : path.replaceAll("*", UNKNOWN);
+    return `${valuesOf(operands).map(listed).join("\n")}\n`;
+  }
+  if (subcommand === "diff" && words.includes("--no-index")) return UNKNOWN + contentOf(operands, cwd, machine);
   const blobs =
     subcommand === "show" || subcommand === "cat-file"
       ? words.flatMap((word) => /^[^-:]*:(.+)/.exec(word)?.[1] ?? [])

@@ -74,10 +74,12 @@ function runScript(
       "INIT_CWD",
       state.cwd,
     );
-    frame.machine.runApart(positional.length > 0 ? `${text} "$@"` : text, start, {
-      ...insideScript(frame, file),
-      tested: false,
-    });
+    const inside = insideScript(frame, file, [stage, ...positional]);
+    if (inside)
+      frame.machine.runApart(positional.length > 0 ? `${text} "$@"` : text, start, {
+        ...inside,
+        tested: false,
+      });
   }
 }
 
@@ -102,6 +104,10 @@ const NPM_SCRIPTS: Readonly<Record<string, string>> = {
   restart: "restart",
 };
 
+/** A script of one of these names needs `run`, since the manager has a command of its own. */
+const OWN_COMMANDS =
+  /^(add|remove|update|upgrade|link|unlink|publish|pack|version|audit|outdated|list|why|init|create|config)$/;
+
 const manager =
   (program: string): Behaviour =>
   (args, before, frame) => {
@@ -117,7 +123,9 @@ const manager =
     const executes = verb === "exec" || verb === "dlx" || verb === "x";
     const installs = (verb === "install" || verb === "i" || verb === "ci") && rest.length === 0;
     const [named, ...extra] = isRun ? leading(rest).operands : [first, ...rest];
-    const name = isRun || program !== "npm" ? named?.value : entryOf(NPM_SCRIPTS, verb);
+    const isOwn = OWN_COMMANDS.test(verb) || (program === "bun" && (verb === "test" || verb === "build"));
+    const name =
+      isRun || (program !== "npm" && !isOwn) ? named?.value : program === "npm" && entryOf(NPM_SCRIPTS, verb);
     if (!name && !executes && !installs) return mayFail(before);
 
     const root = nearestManifest(state.cwd, frame);
@@ -133,11 +141,11 @@ const manager =
       else if (installs) {
         if (manifest && !parsed.has("--ignore-scripts"))
           for (const stage of ["install", "prepare"]) runScript(manifest, stage, [], own, frame);
-      } else if (manifest && entryOf(Object(manifest.scripts), name ?? ""))
-        runScript(manifest, name ?? "", passed, own, frame);
+      } else if (manifest && entryOf(Object(manifest.scripts), name || ""))
+        runScript(manifest, name || "", passed, own, frame);
       else if (program === "bun" && /^(-e|--eval|-p|--print)$/.test(args[0]?.value ?? ""))
         frame.machine.call([literal("node"), ...args], own, frame);
-      else if (program !== "npm" && /^(rimraf|shx|del-cli|node|tsx|dotenv|cross-env)$/.test(name ?? ""))
+      else if (program !== "npm" && /^(rimraf|shx|del-cli|node|tsx|dotenv|cross-env)$/.test(name || ""))
         execute(leading([named as Argument, ...passed]), own, frame);
     }
     return mayFail(before);

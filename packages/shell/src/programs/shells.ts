@@ -11,9 +11,12 @@ import { loadSettingsIn } from "./environment.ts";
 
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"];
 
-export function insideScript(frame: Frame, script: string | undefined): Frame {
-  if (frame.scriptDepth >= limits.scriptDepth) throw new LimitError("scriptDepth", "scripts inside each other");
-  return { ...frame, script, scriptDepth: frame.scriptDepth + 1 };
+/** Undefined for a script that is already being followed with these arguments, which has nothing new to show. */
+export function insideScript(frame: Frame, script: string | undefined, call: readonly string[]): Frame | undefined {
+  const key = [script, ...call].join("\n");
+  if (frame.scripts.includes(key)) return undefined;
+  if (frame.scripts.length >= limits.scriptDepth) throw new LimitError("scriptDepth", "scripts inside each other");
+  return { ...frame, script, scripts: [...frame.scripts, key] };
 }
 
 export interface Script {
@@ -39,8 +42,8 @@ export const readScript = (file: Argument, state: State, frame: Frame): Script |
 
 function runScript(script: Script, name: string, positional: readonly string[], state: State, frame: Frame): void {
   const start = assign(assign({ ...state, positional }, "0", [name]), "BASH_SOURCE", [name]);
-  // A script that starts itself again, with other arguments, is followed until the limit.
-  frame.machine.runApart(script.text, start, { ...insideScript(frame, script.file), tested: false });
+  const inside = insideScript(frame, script.file, [script.text, ...positional]);
+  if (inside) frame.machine.runApart(script.text, start, { ...inside, tested: false });
 }
 
 /** Follows a program that is named by its path, if it is a shell script. */
@@ -102,7 +105,8 @@ const source: Behaviour = (args, state, frame): Flow => {
   }
   const call = { returns: [] as State[], shadowed: new Map<string, readonly string[]>() };
   const start = assign(rest.length > 0 ? { ...state, positional: valuesOf(rest) } : state, "BASH_SOURCE", [file.value]);
-  const ended = frame.machine.run(script.text, start, { ...insideScript(frame, script.file), call });
+  const inside = insideScript(frame, script.file, valuesOf(args));
+  const ended = inside ? frame.machine.run(script.text, start, { ...inside, call }) : mayFail(start);
   return mapFlow(uniteFlows([ended, { ok: call.returns, failed: call.returns }]), (after) =>
     assign({ ...after, positional: state.positional }, "BASH_SOURCE", readVariable(state, "BASH_SOURCE") ?? []),
   );

@@ -33,7 +33,7 @@ const table: Readonly<Record<string, Wrapper>> = {
     inert: "-l --list -e --edit",
   },
   doas: { valued: "-u -C" },
-  env: { valued: "-u -C --unset --chdir", chdir: "-C --chdir" },
+  env: { valued: "-u -C -S --unset --chdir", chdir: "-C --chdir", line: "-S" },
   command: { inert: "-v -V", sameShell: true },
   builtin: { sameShell: true },
   exec: { valued: "-a" },
@@ -101,8 +101,8 @@ function behaviourOf(program: string, wrapper: Wrapper): Behaviour {
     const line =
       wrapper.line === ""
         ? valuesOf(words).join(" ")
-        : wrapper.line && parseOptions(args, wrapper).get(...names(wrapper.line));
-    if (program === "env" && words.length === 0) printVariables([], state, frame);
+        : wrapper.line && (program === "env" ? get("-S") : parseOptions(args, wrapper).get(...names(wrapper.line)));
+    if (program === "env" && words.length === 0 && !line) printVariables([], state, frame);
     const flow = machine.call(line ? ["sh", "-c", line].map(literal) : words, state, frame);
     return wrapper.sameShell ? flow : mayFail(before);
   };

@@ -26,7 +26,7 @@ export interface Call {
 
 /** The parameters that take a value. */
 export const VALUED: readonly string[] =
-  "path literalpath lp filter include exclude erroraction ea warningaction errorvariable destination value itemtype type pattern encoding totalcount head tail first last skip depth childpath filepath newname expandproperty property inputobject context foregroundcolor".split(
+  "path literalpath lp filter include exclude erroraction ea warningaction errorvariable destination value itemtype type pattern encoding totalcount head tail first last skip depth childpath filepath newname expandproperty property inputobject context argumentlist foregroundcolor".split(
     " ",
   );
 export const SWITCHES: readonly string[] =
@@ -122,7 +122,7 @@ export const cmdlets: Readonly<Record<string, (call: Call) => Values>> = byName<
   "remove-item rm ri del erase rd rmdir": removeItem,
   "clear-content clc": (call) => call.run("truncate -s0 --", call.named("whatif") ? [] : pathsOf(call)),
   "get-childitem gci ls dir": list,
-  "get-content gc cat type import-csv format-hex": (call) => call.run("cat --", pathsOf(call)),
+  "get-content gc cat type more import-csv format-hex": (call) => call.run("cat --", pathsOf(call)),
   "select-string sls": (call) => {
     const { named, positional, input, run } = call;
     const patterns = named("pattern") ?? positional[0] ?? [];
@@ -169,6 +169,14 @@ export const cmdlets: Readonly<Record<string, (call: Call) => Values>> = byName<
     unknownFrom(input?.join("") ?? ""),
   ],
   "out-null": () => [],
+  "start-process start saps": ({ named, positional, run }) => {
+    const [program = "", ...args] = [named("filepath"), ...positional, named("argumentlist")].flatMap(
+      (values) => values ?? [],
+    );
+    run(program, args.flatMap((text) => text.split(" ")).map(literal));
+    return [];
+  },
+  findstr: ({ positional, input, run }) => run("cmd /c findstr", positional.flat().map(literal), input),
   "test-path": (call) => [
     pathsOf(call).some(({ value }) => exists(value, "-e", call.state, call.frame)) ? "true" : UNKNOWN,
   ],

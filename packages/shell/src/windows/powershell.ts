@@ -5,58 +5,31 @@ import { type Behaviour, type Behaviours, deeper, type Frame } from "../frame.ts
 import { summarise } from "../interpret/loops.ts";
 import { openForWriting } from "../interpret/redirects.ts";
 import { limits, spend, step } from "../limits.ts";
-import { type Argument, FRESH_NAME, isKnown, UNKNOWN } from "../model.ts";
+import { isKnown, UNKNOWN } from "../model.ts";
 import { entryOf, literal, valuesOf } from "../options.ts";
-import { joined, linesOf, resolveListings, unknownFrom } from "../origins.ts";
+import { joined, unknownFrom } from "../origins.ts";
 import { grepFilter } from "../programs/line-filters.ts";
 import { insideScript, readScript } from "../programs/shells.ts";
-import { assignExported, mayFail, type State, unite } from "../state.ts";
-import { cmdlets, SWITCHES, VALUED, type Values } from "./cmdlets.ts";
-import { environmentVariable, windowsPath } from "./paths.ts";
+import { assignExported, mayFail } from "../state.ts";
+import { cmdlets, type Values } from "./cmdlets.ts";
+import { windowsPath } from "./paths.ts";
+import {
+  bareText,
+  bodyOf,
+  callStatic,
+  type GivenArgument,
+  itemsOf,
+  runCmdlet,
+  runProgram,
+  type Session,
+  splatted,
+  stateOf,
+  variableValue,
+} from "./session.ts";
 import { type Command, type Part, type Pipeline, tokenize, type Word } from "./tokenizer.ts";
-
-interface Session {
-  /** More than one after a change of directory that may fail. */
-  states: readonly State[];
-  readonly variables: Map<string, Values>;
-  readonly functions: Map<string, Pipeline[]>;
-  /** The hash tables, which `@name` turns into parameters. */
-  readonly tables: Map<string, Pipeline[]>;
-}
 
 const KEYWORDS =
   /^(if|elseif|else|try|catch|finally|while|do|until|for|switch|return|begin|process|end|invoke-command)$/;
-
-const stateOf = ({ states }: Session): State => states[0] as State;
-const bareText = (word: Word | undefined): string =>
-  word?.[0]?.type === "text" && !word[0].quoted ? word[0].text.toLowerCase() : "";
-const bodyOf = (word: Word | undefined): Pipeline[] => word?.flatMap((part) => ("body" in part ? part.body : [])) ?? [];
-const itemsOf = (values: Values, frame: Frame): Values =>
-  values.flatMap((text) => linesOf(resolveListings(text, frame.machine)));
-
-function variableValue(name: string, session: Session): Values {
-  const state = stateOf(session);
-  if (name === "home") return [environmentVariable(state, "USERPROFILE") ?? UNKNOWN];
-  if (name === "pid") return [FRESH_NAME];
-  if (name === "pwd") return [state.cwd];
-  if (name === "true" || name === "false" || name === "null") return [name];
-  return name.startsWith("env:")
-    ? [environmentVariable(state, name.slice(4)) ?? UNKNOWN]
-    : (session.variables.get(name) ?? [UNKNOWN]);
-}
-
-/** A call such as `[IO.File]::Delete(…)`. */
-function callStatic(name: string, args: Values, session: Session, frame: Frame): Values {
-  const [path = UNKNOWN, recursive] = args;
-  const file = [literal(windowsPath(path, stateOf(session)))];
-  if (/(file|directory)\]::delete$/.test(name))
-    return runProgram(recursive === "true" ? "rm -r --" : "rm --", file, undefined, session, frame);
-  if (/file\]::readall/.test(name)) return runProgram("cat --", file, undefined, session, frame);
-  if (name.endsWith("::gettemppath")) return [`${environmentVariable(stateOf(session), "TEMP")}/`];
-  if (/::(newguid|getrandomfilename)$/.test(name)) return [FRESH_NAME];
-  if (name.endsWith("::getfolderpath")) return [`~/${path.replace(/^My|^UserProfile$/i, "")}`];
-  return name.endsWith("::combine") ? [args.join("/")] : [UNKNOWN];
-}
 
 function wordValue(word: Word, session: Session, frame: Frame): Values {
   const pieces: Values[] = [];
@@ -95,8 +68,8 @@ function wordValue(word: Word, session: Session, frame: Frame): Values {
 }
 
 /** Each argument's values. Commas join words into one argument. */
-function argumentValues(words: readonly Word[], session: Session, frame: Frame): { flag: string; values: string[] }[] {
-  const args: { flag: string; values: string[] }[] = [];
+function argumentValues(words: readonly Word[], session: Session, frame: Frame): GivenArgument[] {
+  const args: GivenArgument[] = [];
   for (const [index, word] of words.entries()) {
     if (bareText(word) === ",") continue;
     if (bareText(words[index - 1]) !== "," || args.length === 0)
@@ -104,83 +77,6 @@ function argumentValues(words: readonly Word[], session: Session, frame: Frame):
     for (const value of wordValue(word, session, frame)) args.at(-1)?.values.push(value);
   }
   return args;
-}
-
-function runProgram(
-  program: string,
-  args: readonly Argument[],
-  input: Values | undefined,
-  session: Session,
-  frame: Frame,
-): Values {
-  const stdout: string[] = [];
-  const words = [...program.split(" ").map(literal), ...args];
-  const stdin = input ? `${input.join("\n")}\n` : UNKNOWN;
-  const flows = session.states.map((state) => frame.machine.call(words, state, { ...frame, stdin, stdout }));
-  const states = unite(flows.flatMap(({ ok, failed }) => [...ok, ...failed]));
-  if (states.length > 0) session.states = states;
-  return linesOf(joined(stdout, frame.machine));
-}
-
-function splatted(word: Word, { tables }: Session): Word[] {
-  const name = word
-    .map((part) => (part.type === "text" && !part.quoted ? part.text : " "))
-    .join("")
-    .toLowerCase();
-  const entries = name.startsWith("@") ? tables.get(name.slice(1)) : undefined;
-  return (
-    entries?.flatMap(([entry]): Word[] => {
-      const [key, , ...value] = entry ?? [];
-      const flag: Word = [{ type: "text", text: `-${bareText(key)}`, quoted: false }];
-      const [part] = value[0] ?? [];
-      return part?.type === "variable" && /^(true|false)$/.test(part.name)
-        ? part.name === "true"
-          ? [flag]
-          : []
-        : [flag, ...value];
-    }) ?? [word]
-  );
-}
-
-function runCmdlet(
-  name: string,
-  words: readonly Word[],
-  input: Values | undefined,
-  session: Session,
-  frame: Frame,
-): Values {
-  const args = argumentValues(words, session, frame);
-  const named = new Map<string, Values>();
-  const positional: Values[] = [];
-  for (let index = 0; index < args.length; index++) {
-    const { flag, values } = args[index] as (typeof args)[number];
-    const attached = flag ? /:(.*)/s.exec(values[0] ?? "")?.[1] : undefined;
-    const candidates = [...SWITCHES, ...VALUED];
-    const parameter = candidates.find((full) => full === flag) ?? candidates.find((full) => full.startsWith(flag));
-    if (!flag) positional.push(values);
-    else if (/^(rf|fr)$/.test(flag)) named.set("recurse", []);
-    else if (parameter && VALUED.includes(parameter))
-      named.set(parameter, attached ? [attached] : (args[++index]?.values ?? []));
-    else if (parameter && attached !== "false") named.set(parameter, []);
-  }
-  const output: string[] = [];
-  const ends = session.states.flatMap((state) => {
-    const own = { ...session, states: [state] };
-    const run = (program: string, given: readonly Argument[], stdin?: Values): Values =>
-      runProgram(program, given, stdin, own, frame);
-    const call = {
-      positional,
-      named: (parameter: string): Values | undefined => named.get(parameter),
-      input,
-      state,
-      frame,
-      run,
-    };
-    for (const value of cmdlets[name]?.(call) ?? []) output.push(value);
-    return own.states;
-  });
-  session.states = unite(ends);
-  return output;
 }
 
 function forEach(name: string, values: Values, body: Pipeline[], session: Session, frame: Frame): Values {
@@ -240,7 +136,8 @@ function runFile(file: string, words: readonly Word[], session: Session, frame: 
   const script = readScript(literal(path), stateOf(session), frame);
   if (!script) return [UNKNOWN];
   session.variables.set("psscriptroot", [script.file?.replace(/\/[^/]*$/, "") ?? UNKNOWN]);
-  return invoke(tokenize(script.text, frame.machine), words, session, insideScript(frame, script.file));
+  const inside = insideScript(frame, script.file, [path]);
+  return inside ? invoke(tokenize(script.text, frame.machine), words, session, inside) : [];
 }
 
 function expression(words: readonly Word[], session: Session, frame: Frame): Values {
@@ -281,7 +178,9 @@ function runCommand(command: Command, input: Values | undefined, session: Sessio
   const [head, ...words] = called ? command.slice(1) : command;
   if (!head) return [];
   if (head[0]?.type === "block") return invoke(head[0].body, words, session, frame);
-  const name = called ? (wordValue(head, session, frame)[0] ?? UNKNOWN).toLowerCase() : bareText(head);
+  const name = called
+    ? (wordValue(head, session, frame)[0] ?? UNKNOWN).toLowerCase()
+    : bareText(head).replace(/^microsoft\.[\w.]+\\/, "");
   if (!name || /^[[!\d-]/.test(name)) return expression(command, session, frame);
   if (name === "function") {
     const parameters = words.flat().filter(({ type }) => type === "group");
@@ -323,7 +222,11 @@ function runCommand(command: Command, input: Values | undefined, session: Sessio
   if (entryOf(cmdlets, name))
     return runCmdlet(
       name,
-      words.flatMap((word) => splatted(word, session)),
+      argumentValues(
+        words.flatMap((word) => splatted(word, session)),
+        session,
+        frame,
+      ),
       input,
       session,
       frame,
