@@ -65,6 +65,17 @@ test("a forced push may replace one's own amended commit", async () => {
   expect(await judge("git push --force-with-lease")).toBeSilent();
 });
 
+test("a forced push may not drop a colleague's commit that was once pulled", async () => {
+  const { project, commit, judge } = withRemote();
+  project.write({ "b.js": "b" });
+  project.git("add", ".");
+  project.git("commit", "-m", "Theirs", "--author", "Colleague <colleague@example.com>");
+  project.git("push");
+  project.git("reset", "--hard", "HEAD~1");
+  commit({ "c.js": "c" });
+  expect(await judge("git push -f")).toAsk("Theirs");
+});
+
 test("a branch and its remote twin cannot vouch for each other", async () => {
   const { project, commit, judge } = withRemote();
   project.git("switch", "-c", "topic");

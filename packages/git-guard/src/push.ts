@@ -47,14 +47,17 @@ async function updatesOf(
   return updates;
 }
 
-/** The local branch once held the remote's tip and has new commits in its place, as after an amend or a rebase. */
-async function isOwnRewrite(tip: string, source: string, repository: Repository): Promise<boolean> {
+/** The local branch once held the remote's tip and has new commits by the same authors in its place, as after an amend or a rebase. */
+async function isOwnRewrite(
+  tip: string,
+  source: string,
+  past: readonly string[],
+  repository: Repository,
+): Promise<boolean> {
   const [hash = ""] = tip.split(" ");
-  const past = await repository.lines("rev-list", "-g", `refs/heads/${shortName(source)}`, "--");
-  return (
-    past.some((entry) => entry.startsWith(hash)) &&
-    (await repository.ask("rev-list", "-1", source, `^${hash}`, "--")) !== ""
-  );
+  if (!past.some((entry) => entry.startsWith(hash))) return false;
+  const sides = await repository.lines("log", "--no-show-signature", "--format=%m%ae", `${hash}...${source}`, "--");
+  return sides.every((author) => sides.includes(`>${author.slice(1)}`));
 }
 
 export const push: Check = async (situation) => {
@@ -89,9 +92,12 @@ export const push: Check = async (situation) => {
     const tracking = `refs/remotes/${remote}/${branch}`;
     const rewoundTo = source && rewound && parseOptions(rewound.args).operands[0]?.value;
     const others = refsExcept(source && rewoundTo ? [source] : [], leaving, situation);
-    const commits = await commitsOnlyIn(tracking, source ? [rewoundTo || source, ...others] : others, repository);
+    const [commits, past] = await Promise.all([
+      commitsOnlyIn(tracking, source ? [rewoundTo || source, ...others] : others, repository),
+      source && !rewoundTo ? repository.lines("rev-list", "-g", `refs/heads/${shortName(source)}`, "--") : [],
+    ]);
     const [tip] = commits;
-    if (tip && !(source && !rewoundTo && (await isOwnRewrite(tip, source, repository))))
+    if (tip && !(source && (await isOwnRewrite(tip, source, past, repository))))
       return messages.remoteCommits(commits, `${remote}/${branch}`);
   }
   return undefined;

@@ -144,7 +144,8 @@ export const clean: Check = async (situation) => {
     (await repository.lines("clean", "-n", ...extra, ...pathspecs(operands))).flatMap((line) =>
       line.startsWith("Would remove ") ? [resolve(repository.cwd, unquote(line.slice(13)))] : [],
     );
-  const paths = await dryRun(...flags);
+  // Nothing in there counts, and git would visit every file of it.
+  const paths = await dryRun(...flags, ...(has("-X") ? [] : ["--exclude=node_modules/"]));
   const { root } = repository;
   // With ignored files among them, only git's status can tell which are which.
   const losses = has("-x", "-X")
