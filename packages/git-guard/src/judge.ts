@@ -58,6 +58,8 @@ const checks: Readonly<Record<string, Check>> = {
 };
 
 const DEEPEST_ALIAS = 4;
+/** How many invocations back a command's earlier parts are looked for. */
+const FARTHEST_EARLIER = 200;
 
 /** The shell line that an alias or `submodule foreach` runs, and the directories that it runs in. */
 async function innerCommands({ call, repository }: Situation): Promise<[line: string, cwd: string][]> {
@@ -87,17 +89,18 @@ export async function concernsOf(
   depth = 0,
 ): Promise<string[]> {
   const concerns = new Set<string>();
-  const callOf = ({ args, cwd }: Invocation): GitCall => parseGitCall(args, cwd);
+  const calls = analysis.invocations.map(({ program, args, cwd }) =>
+    program === "git" ? parseGitCall(args, cwd) : undefined,
+  );
   for (const position of positions) {
     const invocation = analysis.invocations[position] as Invocation;
-    const call = callOf(invocation);
+    const call = calls[position] as GitCall;
     if (call.args.some(({ value }) => value === "--help" || value === "-h")) continue;
     const earlier = (): GitCall[] => {
-      const calls = analysis.invocations
-        .slice(Math.max(0, position - 200), position)
-        .filter(({ program }) => program === "git")
-        .map(callOf);
-      return calls.filter(({ cwd }) => cwd === call.cwd || rootOf(cwd) === rootOf(call.cwd));
+      const nearby = calls.slice(Math.max(0, position - FARTHEST_EARLIER), position);
+      return nearby.flatMap((other) =>
+        other && (other.cwd === call.cwd || rootOf(other.cwd) === rootOf(call.cwd)) ? [other] : [],
+      );
     };
     const situation = { call, repository: openRepository(call, invocation, ctx), analysis, position, earlier, ctx };
     try {
