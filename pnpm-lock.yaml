@@ -348,6 +348,12 @@ importers:
       '@hooks/log':
         specifier: workspace:^
         version: link:../../packages/log
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@hooks/core':
         specifier: workspace:^
@@ -409,12 +415,6 @@ importers:
 
   packages/engine:
     dependencies:
-      '@hooks/core':
-        specifier: workspace:^
-        version: link:../core
-      '@hooks/protocol':
-        specifier: workspace:^
-        version: link:../protocol
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
@@ -437,6 +437,12 @@ importers:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@hooks/core':
+        specifier: workspace:^
+        version: link:../core
+      '@hooks/protocol':
+        specifier: workspace:^
+        version: link:../protocol
 
   packages/git:
     devDependencies:

@@ -1,10 +1,12 @@
 import type { Config, Environment } from "@hooks/core";
 import { checkConfig } from "@hooks/core/check";
-import { type Answer, describeError, dispatch, type Payload, resolveHandlers } from "@hooks/core/runtime";
+import { type Answer, describeError, type Payload, resolveHandlers } from "@hooks/core/runtime";
 import { explainSwitches } from "@hooks/core/switches";
 import type { HookOutput } from "@hooks/protocol";
 import { type EventName, eventNames } from "@hooks/protocol/facts";
+import { answerEvent } from "./answer-event.ts";
 import { type EntrySettings, entrySettings } from "./entry-settings.ts";
+import { isRefusedByFailing, withoutExitCode } from "./server-reply.ts";
 
 /** A hook's JSON answer, in a shape that every version of the SDK accepts. */
 export type SdkOutput = { systemMessage?: string; decision?: "block"; reason?: string };
@@ -25,15 +27,11 @@ function reportFailures({ outcomes }: Answer, event: EventName): void {
   for (const { handler, failure } of outcomes) if (failure) warn(`${handler} failed on ${event}: ${failure}`);
 }
 
-function render(event: EventName, { output, exitMessage }: Answer): SdkOutput {
-  if (exitMessage === undefined) return output ?? {};
-  if (event === "WorktreeCreate" || event === "WorktreeRemove") {
-    // Only a failure stops these, and the client does not pass its reason on.
-    warn(`${event} was refused: ${exitMessage}`);
-    throw new Error(exitMessage);
-  }
-  // A callback has no exit code, and the client takes a block in its place.
-  return { ...output, decision: "block", reason: exitMessage };
+function render(event: EventName, answer: Answer): SdkOutput {
+  if (answer.exitMessage === undefined || !isRefusedByFailing(event)) return withoutExitCode(answer);
+  // The client does not pass a failure's reason on.
+  warn(`${event} was refused: ${answer.exitMessage}`);
+  throw new Error(answer.exitMessage);
 }
 
 /** The client fires a launch's SessionStart before the SDK has registered callbacks, so the first prompt stands in. */
@@ -46,7 +44,9 @@ function startingLate(callback: SdkCallback): Record<"onStart" | "onPrompt", Sdk
   const onPrompt = async ({ session_id, transcript_path, cwd }: Payload): Promise<SdkOutput> => {
     if (started.has(session_id)) return {};
     const output = await onStart({ session_id, transcript_path, cwd, source: "startup" });
-    const { additionalContext, sessionTitle } = (output as HookOutput<"SessionStart">).hookSpecificOutput ?? {};
+    const { hookSpecificOutput: said, ...common } = output as HookOutput<"SessionStart">;
+    if (!said) return common;
+    const { additionalContext, sessionTitle } = said;
     const hookSpecificOutput = { hookEventName: "UserPromptSubmit", additionalContext, sessionTitle };
     return Object.assign(output, { hookSpecificOutput });
   };
@@ -67,7 +67,7 @@ export function agentSdkHooks(config: Config, options: SdkOptions = {}): SdkHook
   for (const sentence of explainSwitches(handlers, env)) warn(sentence);
 
   const answer = async (event: EventName, input: Payload, background: boolean): Promise<Answer> => {
-    const answered = await dispatch(handlers, { ...input, hook_event_name: event }, { env, background });
+    const answered = await answerEvent(handlers, { ...input, hook_event_name: event }, { env, background });
     reportFailures(answered, event);
     return answered;
   };

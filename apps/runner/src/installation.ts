@@ -2,7 +2,16 @@ import { dirname, join, resolve } from "node:path";
 import { type Config, defineHandler, type Environment, type Handler } from "@hooks/core";
 import { resolveHandlers } from "@hooks/core/runtime";
 import type { EventName, Settings } from "@hooks/protocol";
-import { type BuildInfo, readBuildInfo, readJson, runnerPathOf } from "./layout.ts";
+import {
+  type BuildInfo,
+  isResidentHook,
+  MCP_FILE,
+  RESIDENT_SERVER,
+  readBuildInfo,
+  readJson,
+  residentPathOf,
+  runnerPathOf,
+} from "./layout.ts";
 
 /** One compiled runner on the disk. */
 export interface Installation {
@@ -30,9 +39,14 @@ export function installedHandlers(config: Config, installation: Installation): H
 /** The handlers that another runner, wired in the session's project, runs for this event. */
 function runByProject(event: EventName, own: Installation, projectDirectory: string): string[] {
   const groups = readJson<Settings>(join(projectDirectory, ".claude/settings.json"))?.hooks?.[event];
-  const scripts = [groups].flat().flatMap((group) => [group?.hooks].flat().flatMap((hook) => runnerPathOf(hook) ?? []));
-  return scripts
-    .map((script) => resolve(dirname(script.replace("${CLAUDE_PROJECT_DIR}", () => projectDirectory))))
+  const servers = (): Record<string, unknown> => Object(Object(readJson(join(projectDirectory, MCP_FILE))).mcpServers);
+  return [groups]
+    .flat()
+    .flatMap((group) => [group?.hooks].flat())
+    .flatMap((hook) => (isResidentHook(hook) ? residentPathOf(servers()[RESIDENT_SERVER]) : runnerPathOf(hook)) ?? [])
+    .map((script) =>
+      resolve(projectDirectory, dirname(script.replace("${CLAUDE_PROJECT_DIR}", () => projectDirectory))),
+    )
     .filter((directory) => directory !== own.directory)
     .map(readBuildInfo)
     .flatMap((info) => (info?.scope === "project" ? Object.entries(info.handlers) : []))

@@ -11,6 +11,19 @@ export const runnerFiles = {
   buildInfo: "build-info",
 } as const;
 
+/** What a resident runner has besides. */
+export const residentFiles = {
+  entry: "resident.cjs",
+  server: "resident-server.cjs",
+  thread: "resident-thread.cjs",
+} as const;
+
+/** The MCP server and the tool that resident entries name. */
+export const RESIDENT_SERVER = "hooks-runner";
+export const RESIDENT_TOOL = "answer";
+
+export const MCP_FILE = ".mcp.json";
+
 export const BACKGROUND_FLAG = "--background";
 
 /** An ignored directory that keeps `.claude/` alive on a branch that has none. */
@@ -44,14 +57,30 @@ export function readBuildInfo(runnerDirectory: string): BuildInfo | undefined {
   return readJson(join(runnerDirectory, runnerFiles.buildInfo));
 }
 
+function scriptOf({ command, args }: Record<string, unknown>, position: number, name: string): string | undefined {
+  const script: unknown = command === "node" && Array.isArray(args) ? args.at(position) : undefined;
+  const isOurs = typeof script === "string" && script.replaceAll("\\", "/").endsWith(`/${RUNNER_DIRECTORY}/${name}`);
+  return isOurs ? script : undefined;
+}
+
 /**
- * The runner that a settings entry starts, if the entry is one of ours.
+ * The runner that a settings entry starts, if the entry is one of our command hooks.
  * The client strips unknown keys when it saves, so the command line is the only mark that lasts.
  */
 export function runnerPathOf(hook: unknown): string | undefined {
-  const { type, command, args } = Object(hook) as Record<string, unknown>;
-  const script: unknown = type === "command" && command === "node" && Array.isArray(args) ? args[0] : undefined;
-  const isOurs =
-    typeof script === "string" && script.replaceAll("\\", "/").endsWith(`/${RUNNER_DIRECTORY}/${runnerFiles.entry}`);
-  return isOurs ? script : undefined;
+  return Object(hook).type === "command" ? scriptOf(Object(hook), 0, runnerFiles.entry) : undefined;
+}
+
+/** The resident runner that an MCP server's config starts, if it is ours, from the directory where the session began. */
+export function residentPathOf(server: unknown): string | undefined {
+  return scriptOf(Object(server), -1, residentFiles.entry);
+}
+
+export function isResidentHook(hook: unknown): boolean {
+  const { type, server, tool } = Object(hook) as Record<string, unknown>;
+  return type === "mcp_tool" && server === RESIDENT_SERVER && tool === RESIDENT_TOOL;
+}
+
+export function isOurHook(hook: unknown): boolean {
+  return runnerPathOf(hook) !== undefined || isResidentHook(hook);
 }

@@ -14,6 +14,8 @@ export interface Layer {
 export interface Config extends Layer {
   /** Globs, from the project's root, of other directories where people start Claude Code. */
   readonly launchDirs?: readonly string[];
+  /** Keeps the runner alive for the session, as an MCP server, instead of starting it for each event. */
+  readonly resident?: boolean;
 }
 
 export interface Preset extends Layer {

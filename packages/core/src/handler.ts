@@ -63,6 +63,8 @@ interface Identity<Schema> {
   readonly description?: string;
   /** A guard fails closed: when it throws or times out, the action needs the user's consent. */
   readonly guard?: boolean;
+  /** It needs nothing of the machine where Claude works, so `hooks serve` may run it on another. */
+  readonly remote?: boolean;
   readonly options?: OptionsSchema<Schema>;
 }
 

@@ -5,6 +5,7 @@ export type * from "./model.ts";
 export type { Reply } from "./run/call.ts";
 export { type CommandLine, commandLineOf } from "./run/command-line.ts";
 export { isUrlAllowed, variablesIn } from "./run/http.ts";
+export { fillInput } from "./run/mcp.ts";
 export { MissingSdkError } from "./run/model-hooks.ts";
 export type { Run } from "./run/run-hook.ts";
 export { isBackground } from "./run/timeouts.ts";

@@ -91,6 +91,8 @@ export interface Setup extends Declared {
   readonly settings: readonly SettingsFile[];
   readonly plugins: readonly Plugin[];
   readonly mcpServers: ReadonlyMap<string, McpServer>;
+  /** The setting or file that keeps each of the other servers from starting. */
+  readonly refusedMcpServers: ReadonlyMap<string, string>;
 }
 
 export interface McpServer {

@@ -5,6 +5,7 @@ import { sendCanaries } from "../doctor/canary.ts";
 import { checkEntry } from "../doctor/entries.ts";
 import type { Finding } from "../doctor/finding.ts";
 import { checkClientVersion, checkSubdirectory } from "../doctor/launch.ts";
+import { checkResident } from "../doctor/resident.ts";
 import { checkSources } from "../doctor/sources.ts";
 import { checkStaleness } from "../doctor/staleness.ts";
 import { colours, report } from "../terminal.ts";
@@ -44,6 +45,7 @@ export async function doctor(options: LaunchFlags): Promise<void> {
   const findings = distinct([
     ...checkSources(setup),
     ...(await Promise.all(setup.entries.map((entry) => checkEntry(entry, setup)))).flat(),
+    ...checkResident(setup),
     ...checkSubdirectory(setup),
     ...outdated,
     ...stale,

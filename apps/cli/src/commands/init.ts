@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { withField } from "../config-file/edit.ts";
 import { RECOMMENDED_CONFIG } from "../config-file/template.ts";
 import { readText, shown } from "../files.ts";
 import { offerLaunchDirs } from "../monorepo/offer.ts";
@@ -10,11 +11,12 @@ import { handlerLines, reportApplied } from "./report-plan.ts";
 
 const BACKSTOP = "Claude Code started in any other subdirectory ignores these hooks. `hooks init --user` covers those.";
 
-export async function init(options: CommonOptions): Promise<void> {
+export async function init(options: CommonOptions & { readonly resident?: boolean }): Promise<void> {
   const target = findTarget(options);
+  const text = readText(target.configFile) ?? RECOMMENDED_CONFIG;
   const { configText, advice } = await offerLaunchDirs(
     target,
-    readText(target.configFile) ?? RECOMMENDED_CONFIG,
+    options.resident ? withField(text, "resident", "true") : text,
     options,
   );
   const plan = await planSync(target, options, configText);

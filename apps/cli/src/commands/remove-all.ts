@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { LOCAL_DIRECTORY } from "@hooks/runner/layout";
 import { isHandWritten } from "../config-file/template.ts";
 import { removeIfEmpty, shown } from "../files.ts";
-import { launchSettingsFile, wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
+import { wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
 import { applyChanges } from "../sync/changes.ts";
 import { unlinkEditorTypes } from "../sync/editor-types.ts";
 import { unwire } from "../sync/settings-changes.ts";
@@ -13,13 +13,12 @@ import type { CommonOptions } from "./options.ts";
 
 /** Never runs the config, so that it works when the config or the runner is broken. */
 export async function removeAll(target: Target, options: CommonOptions): Promise<void> {
-  const { claudeDirectory, configFile, runnerDirectory, settingsFile } = target;
-  const launchSettings = wiredLaunchDirs(target).map((directory) => launchSettingsFile(target, directory));
+  const { claudeDirectory, configFile, runnerDirectory } = target;
   const keepsConfig = existsSync(configFile) && isHandWritten(readFileSync(configFile, "utf8"));
   const generated = [runnerDirectory, join(claudeDirectory, LOCAL_DIRECTORY), ...(keepsConfig ? [] : [configFile])];
   // The wiring goes first, so that it never points at a missing runner.
   const changes = [
-    ...[settingsFile, ...launchSettings].flatMap(unwire),
+    ...[".", ...wiredLaunchDirs(target)].flatMap((directory) => unwire(target, directory)),
     ...generated.filter((file) => existsSync(file)).map((file) => ({ file, text: undefined })),
   ];
   const list = changes.map(({ file, text }) => `  ${text === undefined ? "" : "our entries in "}${shown(file)}`);

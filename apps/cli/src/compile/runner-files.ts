@@ -11,6 +11,7 @@ import { bundle } from "./bundle.ts";
 import { includedFiles } from "./inputs.ts";
 import type { LoadedConfig } from "./load-config.ts";
 import { noticesFor } from "./packages.ts";
+import { bundleResident } from "./resident-files.ts";
 
 // Converted line endings would make the files stale, and conflict markers would block every guarded call.
 const GIT_ATTRIBUTES = "* -text -merge -diff linguist-generated\n";
@@ -39,7 +40,8 @@ export async function compileRunner(
 ): Promise<Map<string, string>> {
   const directory = dirname(realPath(target.configFile));
   const boot = await bundle({ entry: 'import "@hooks/runner/boot";', directory, runsDirectly: true });
-  const bundles = new Map([...loaded.bundles, [runnerFiles.entry, boot]]);
+  const resident = loaded.config.resident && target.scope === "project" ? await bundleResident(directory) : [];
+  const bundles = new Map([...loaded.bundles, ...resident, [runnerFiles.entry, boot]]);
   const foreign = [...bundles.values()].flatMap(includedFiles).filter((file) => !loaded.ownFiles.includes(file));
   return new Map([
     [".gitattributes", GIT_ATTRIBUTES],

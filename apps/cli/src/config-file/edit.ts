@@ -50,6 +50,15 @@ export function withListItem(text: string, name: ListName, item: string): string
   return appendMember(syntax, syntax.object, syntax.object.properties, `${name}: [${item}]`);
 }
 
+/** Sets a field of the config to this source text. */
+export function withField(text: string, name: "resident", value: string): string {
+  const syntax = parseConfig(text);
+  const property = propertyOf(syntax, name);
+  if (!property) return appendMember(syntax, syntax.object, syntax.object.properties, `${name}: ${value}`);
+  const { start, end } = spanOf(property);
+  return splice(text, start, end, `${name}: ${value}`);
+}
+
 function withoutUnusedImport(text: string, local: string): string {
   const syntax = parseConfig(text);
   const declaration = importsOf(syntax).find(

@@ -43,7 +43,7 @@ export function parseConfig(text: string): ConfigSyntax {
   );
 }
 
-export function propertyOf({ object }: ConfigSyntax, name: ListName): (Node & { type: "ObjectProperty" }) | undefined {
+export function propertyOf({ object }: ConfigSyntax, name: string): (Node & { type: "ObjectProperty" }) | undefined {
   return object.properties
     .filter((property) => property.type === "ObjectProperty")
     .find(({ key }) => (key.type === "Identifier" ? key.name : key.type === "StringLiteral" && key.value) === name);

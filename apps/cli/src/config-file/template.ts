@@ -32,12 +32,13 @@ export function isHandWritten(text: string): boolean {
   );
   const isPlain = lists.every(
     (list) =>
-      list.type === "ArrayExpression" &&
-      list.elements.every((item) =>
-        item?.type === "CallExpression"
-          ? item.arguments.length === 0 && item.callee.type === "Identifier"
-          : item?.type === "Identifier" || item?.type === "StringLiteral",
-      ),
+      list.type === "BooleanLiteral" ||
+      (list.type === "ArrayExpression" &&
+        list.elements.every((item) =>
+          item?.type === "CallExpression"
+            ? item.arguments.length === 0 && item.callee.type === "Identifier"
+            : item?.type === "Identifier" || item?.type === "StringLiteral",
+        )),
   );
   return hasComments || hasCode || !isPlain;
 }

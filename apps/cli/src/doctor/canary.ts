@@ -4,13 +4,14 @@ import { dirname, join, resolve } from "node:path";
 import { describeError } from "@hooks/core/runtime";
 import { commandLineOf, Engine, type Entry, type Firing, isBackground, type Setup } from "@hooks/engine";
 import { CANARY_FIELD } from "@hooks/log";
-import { readBuildInfo, runnerPathOf } from "@hooks/runner/layout";
+import { isResidentHook, readBuildInfo, runnerPathOf } from "@hooks/runner/layout";
 import { positionAt } from "../diagnostics/places.ts";
 import { oneLine } from "../diagnostics/text.ts";
 import { sourceName } from "../diagnostics/wording.ts";
 import { canaries } from "./canary-calls.ts";
 import { findOnPath } from "./executables.ts";
 import { at, error, type Finding } from "./finding.ts";
+import { checkResident, residentScript } from "./resident.ts";
 
 export interface CanaryResult {
   readonly guard: string;
@@ -23,25 +24,33 @@ interface Tested {
   readonly findings: Finding[];
 }
 
-/** Of the runner that an entry starts. None where it cannot start, which other checks report. */
-function guardsBehind({ hook, source, event, off }: Entry, setup: Setup): string[] {
-  const isActive = !off && source.kind !== "skill" && source.kind !== "agent";
-  if (!isActive || event !== "PreToolUse" || hook.type !== "command" || isBackground(hook) || !runnerPathOf(hook))
-    return [];
+/** The runner that an entry reaches. None where it cannot start, which other checks report. */
+function scriptBehind({ hook, source }: Entry, setup: Setup): string | undefined {
+  if (isResidentHook(hook)) return checkResident(setup).length === 0 ? residentScript(setup) : undefined;
+  if (hook.type !== "command" || isBackground(hook) || !runnerPathOf(hook)) return undefined;
   try {
     const { program, args, env } = commandLineOf(hook, source, setup);
     const script = resolve(setup.directory, args[0] ?? "");
-    if (!existsSync(script) || !findOnPath(program, { cwd: setup.directory, env })) return [];
-    return Object.keys(readBuildInfo(dirname(script))?.handlers ?? {}).filter((name) => Object.hasOwn(canaries, name));
+    return existsSync(script) && findOnPath(program, { cwd: setup.directory, env }) ? script : undefined;
   } catch {
-    return [];
+    return undefined;
   }
+}
+
+function guardsBehind(entry: Entry, setup: Setup): string[] {
+  const { source, event, off } = entry;
+  const isActive = !off && source.kind !== "skill" && source.kind !== "agent";
+  const script = isActive && event === "PreToolUse" && scriptBehind(entry, setup);
+  if (!script) return [];
+  return Object.keys(readBuildInfo(dirname(script))?.handlers ?? {}).filter((name) => Object.hasOwn(canaries, name));
 }
 
 /** A broken runner blocks as well, and a broken guard asks, but neither has judged the call. */
 function troubleIn({ hooks: [report], outcome }: Firing, guard: string): string | undefined {
   const { skip, run } = report ?? {};
-  const failure = run?.answer.failure ?? run?.reply?.stderr.split("\n").find((line) => line.startsWith(`${guard}: `));
+  const unchecked = `${guard} could not check this: `;
+  const failure =
+    run?.answer.failure ?? outcome.reasons.find((reason) => reason.startsWith(unchecked))?.slice(unchecked.length);
   if (failure) return `failed on its canary: ${oneLine(failure)}`;
   if (skip) return `never saw its canary: ${skip.why}`;
   return outcome.decision === "deny" || outcome.decision === "ask" ? undefined : "let its canary through";
@@ -67,6 +76,7 @@ async function troubleWith(guard: string, entry: Entry, setup: Setup): Promise<s
   } catch (problem) {
     return `could not be tested: ${oneLine(describeError(problem))}`;
   } finally {
+    await engine.close();
     rmSync(scratch, { recursive: true, force: true });
   }
 }
@@ -82,7 +92,7 @@ async function test(guard: string, entry: Entry, setup: Setup): Promise<Tested> 
   };
 }
 
-/** Sends each of our wired guards a call that it has to stop. The call is only ever JSON on the runner's stdin. */
+/** Sends each of our wired guards a call that it has to stop. The call is only ever JSON sent to the runner. */
 export async function sendCanaries(setup: Setup): Promise<{ results: CanaryResult[]; findings: Finding[] }> {
   const tested = await Promise.all(
     setup.entries.flatMap((entry) => guardsBehind(entry, setup).map((guard) => test(guard, entry, setup))),

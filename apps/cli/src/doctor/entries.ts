@@ -9,7 +9,7 @@ import {
   variablesIn,
 } from "@hooks/engine";
 import { factsOf, honoursOnFailure, hookSchema } from "@hooks/protocol";
-import { runnerPathOf } from "@hooks/runner/layout";
+import { isOurHook, isResidentHook, runnerPathOf } from "@hooks/runner/layout";
 import { positionAt } from "../diagnostics/places.ts";
 import { checkCommand } from "./commands.ts";
 import { at, error, type Finding, type Problem, warning } from "./finding.ts";
@@ -52,7 +52,7 @@ function checkTimeout({ hook: { timeout = 0 } }: Entry): Problem[] {
 }
 
 function checkOnFailure({ event, hook }: Entry): Problem[] {
-  if (!failsClosed(hook) || runnerPathOf(hook)) return [];
+  if (!failsClosed(hook) || isOurHook(hook)) return [];
   if (isBackground(hook))
     return [warning("ignored-field", "A background hook cannot block.", "Remove either async or onFailure.")];
   return honoursOnFailure(event) ? [] : [warning("ignored-field", `${event} ignores onFailure.`, "Remove it.")];
@@ -83,6 +83,7 @@ function checkFields(entry: Entry): Finding[] {
 
 function checkRemote(entry: Entry, setup: Setup): Finding[] {
   const { hook, source } = entry;
+  if (isResidentHook(hook)) return [];
   if (hook.type === "mcp_tool" && !setup.mcpServers.has(hook.server) && !hook.server.startsWith("claude.ai ")) {
     const fix = setup.mcpServers.size > 0 ? suggest(hook.server, [...setup.mcpServers.keys()]) : "Add it to .mcp.json.";
     return at(
@@ -117,7 +118,7 @@ export async function checkEntry(entry: Entry, setup: Setup): Promise<Finding[]>
     type: checkType(entry),
     if: checkRule(entry),
     command: (await checkCommand(entry, setup)).map(asOurs),
-    timeout: runnerPathOf(entry.hook) ? [] : checkTimeout(entry),
+    timeout: isOurHook(entry.hook) ? [] : checkTimeout(entry),
     onFailure: checkOnFailure(entry),
     once: checkOnce(entry),
   };

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { promisify } from "node:util";
 import { failsClosed, type Setup } from "@hooks/engine";
 import { onFailureSince } from "@hooks/protocol";
-import { runnerPathOf } from "@hooks/runner/layout";
+import { isOurHook } from "@hooks/runner/layout";
 import semver from "semver";
 import { positionAt } from "../diagnostics/places.ts";
 import { findOnPath } from "./executables.ts";
@@ -32,7 +32,7 @@ export function checkSubdirectory({ entries, directory }: Setup): Finding[] {
   const [first] = shared;
   if (!first || directory === process.cwd()) return [];
   const here = relative(directory, process.cwd());
-  const wire = shared.some(({ hook }) => runnerPathOf(hook))
+  const wire = shared.some(({ hook }) => isOurHook(hook))
     ? `add "${here}" to launchDirs in hooks.config.ts and run \`hooks sync\``
     : `give ${here} a .claude/settings.json of its own`;
   const message = `Started in ${here}, Claude Code does not read this file, so none of its hooks run.`;

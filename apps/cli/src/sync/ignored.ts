@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { shown } from "../files.ts";
 import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
+import type { SettingsChanges } from "./settings-changes.ts";
 
 /** The rule that makes git ignore each of these files, for those that it does ignore. */
 export async function ignoreRules(root: string, files: readonly string[]): Promise<Map<string, string>> {
@@ -25,11 +26,12 @@ export async function ignoreRules(root: string, files: readonly string[]): Promi
 export async function checkIgnored(
   target: Target,
   runnerFiles: readonly string[],
-  launchSettings: readonly string[] = [],
+  wired: readonly SettingsChanges[],
 ): Promise<string[]> {
   const { root, scope, settingsFile, configFile } = target;
   if (scope === "user" || !repositoryRoot(root, process.env)) return [];
-  const rules = await ignoreRules(root, [settingsFile, configFile, ...runnerFiles, ...launchSettings]);
+  const shared = [...wired.map((one) => one.settingsFile), configFile];
+  const rules = await ignoreRules(root, [...shared, ...runnerFiles, ...wired.flatMap(({ mcpFile }) => mcpFile ?? [])]);
   const lost = runnerFiles.find((file) => rules.has(file));
   if (lost && !rules.has(settingsFile)) {
     throw new UserError(
@@ -38,7 +40,15 @@ export async function checkIgnored(
         "Add these lines to the end of .gitignore:\n\n  !.claude/hooks/\n  !.claude/hooks/runner/\n  !.claude/hooks/runner/*\n  !.claude/hooks.config.ts\n",
     );
   }
-  const unshared = [settingsFile, configFile, ...launchSettings].find((file) => rules.has(file));
+  for (const { mcpFile, settingsFile: settings } of wired) {
+    if (!mcpFile || !rules.has(mcpFile) || rules.has(settings)) continue;
+    throw new UserError(
+      `Git ignores ${shown(mcpFile)}, by ${rules.get(mcpFile)}, but not ${shown(settings)}.\n` +
+        "A fresh clone would have the wiring without the server, and every guarded call would be blocked.\n" +
+        "Stop ignoring it if it holds no secrets, or take `resident` out of the config.",
+    );
+  }
+  const unshared = shared.find((file) => rules.has(file));
   return unshared
     ? [`Git ignores ${shown(unshared)}, by ${rules.get(unshared)}, so other clones will not get it.`]
     : [];

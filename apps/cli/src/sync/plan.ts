@@ -7,7 +7,7 @@ import semver from "semver";
 import { loadConfig } from "../compile/load-config.ts";
 import { compileRunner, installationOf } from "../compile/runner-files.ts";
 import { shown } from "../files.ts";
-import { findLaunchDirs, launchSettingsFile, wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
+import { findLaunchDirs, wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
 import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 import { version } from "../version.ts";
@@ -23,6 +23,8 @@ export interface Plan {
   readonly handlers: readonly ActiveHandler[];
   /** The other directories that are wired, from the root. */
   readonly launchDirs: readonly string[];
+  /** Where the resident server is registered, the root's file first. */
+  readonly mcpFiles: readonly string[];
   /** In a safe order: the runner is whole before the settings point at it. */
   readonly changes: readonly Change[];
   readonly warnings: readonly string[];
@@ -31,6 +33,9 @@ export interface Plan {
 export interface PlanOptions {
   readonly allowDowngrade?: boolean;
 }
+
+const PROJECTS_ONLY =
+  "resident mode is for projects. Your own MCP servers are listed in a file that only Claude Code should write.";
 
 function refuseDowngrade({ runnerDirectory }: Target): void {
   const builtBy = readBuildInfo(runnerDirectory)?.version;
@@ -45,26 +50,28 @@ function refuseDowngrade({ runnerDirectory }: Target): void {
 export async function planSync(target: Target, options: PlanOptions, configText?: string): Promise<Plan> {
   if (!options.allowDowngrade) refuseDowngrade(target);
   const loaded = await loadConfig(target, configText);
+  const { resident = false } = loaded.config;
+  if (resident && target.scope === "user") throw new UserError(`${shown(target.configFile)}: ${PROJECTS_ONLY}`);
   const launch = await findLaunchDirs(target, loaded.config.launchDirs);
   const launchDirs = launch.directories;
   const runner = await compileRunner(target, loaded, launchDirs.length > 0 ? { launchDirs } : {});
   const inRunner = (name: string): string => join(target.runnerDirectory, name);
-  const settingsIn = (directory: string): string => launchSettingsFile(target, directory);
-  const unshared = await checkIgnored(target, [...runner.keys()].map(inRunner), launchDirs.map(settingsIn));
 
   const handlers = installedHandlers(loaded.config, installationOf(target));
-  const wired = [".", ...launchDirs].map((directory) => wire(target, directory, handlers));
+  const wired = [".", ...launchDirs].map((directory) => wire(target, directory, handlers, resident));
+  const unshared = await checkIgnored(target, [...runner.keys()].map(inRunner), wired);
   const dropped = wiredLaunchDirs(target).filter((directory) => !launchDirs.includes(directory));
   const changes = [
     // First, while the old build-info still remembers them.
-    ...dropped.map(settingsIn).flatMap(unwire),
+    ...dropped.flatMap((directory) => unwire(target, directory)),
     ...changeTo(target.configFile, loaded.text),
     ...[...runner].flatMap(([name, text]) => changeTo(inRunner(name), text)),
     ...wired.flatMap(({ changes }) => changes),
     ...leftovers(target.runnerDirectory, runner),
   ];
   const warnings = [...unshared, ...launch.warnings, ...wired.flatMap(({ warnings }) => warnings)];
-  return { target, handlers: loaded.handlers, launchDirs, changes, warnings };
+  const mcpFiles = wired.flatMap(({ mcpFile }) => mcpFile ?? []);
+  return { target, handlers: loaded.handlers, launchDirs, mcpFiles, changes, warnings };
 }
 
 export function applyPlan({ target, changes }: Plan): void {

@@ -1,23 +1,57 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Handler } from "@hooks/core";
+import { isResidentHook, MCP_FILE, RESIDENT_SERVER } from "@hooks/runner/layout";
 import { shown } from "../files.ts";
 import { valueAt } from "../json/document.ts";
 import { launchSettingsFile } from "../monorepo/launch-dirs.ts";
 import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 import { runnerScript, wiringFor } from "../wiring/entries.ts";
+import { withApproval, withoutResidentServer, withResidentServer } from "../wiring/mcp.ts";
 import { fatalProblems, rewire } from "../wiring/settings.ts";
 import { type Change, jsonChange, readJsonDocument } from "./changes.ts";
+
+// A directory is the root, which is ".", or a launch directory.
 
 export interface SettingsChanges {
   readonly changes: readonly Change[];
   readonly warnings: readonly string[];
+  readonly settingsFile: string;
+  /** Set where the settings need the resident server. */
+  readonly mcpFile?: string;
 }
 
-/** Wires the settings of the root, which is ".", or of a launch directory. */
-export function wire(target: Target, directory: string, handlers: readonly Handler[]): SettingsChanges {
-  const file = directory === "." ? target.settingsFile : launchSettingsFile(target, directory);
-  const before = readJsonDocument(file);
-  const after = rewire(before, wiringFor(handlers, runnerScript(target, directory)));
+function settingsFileIn(target: Target, directory: string): string {
+  return directory === "." ? target.settingsFile : launchSettingsFile(target, directory);
+}
+
+const mcpFileIn = ({ root }: Target, directory: string): string => join(root, directory, MCP_FILE);
+
+function register(target: Target, directory: string): Change[] {
+  const mcp = readJsonDocument(mcpFileIn(target, directory));
+  return jsonChange(mcp, withResidentServer(mcp, directory));
+}
+
+/** A file that never held our server is none of our business, even if it is broken. */
+function unregister(target: Target, directory: string): Change[] {
+  const file = mcpFileIn(target, directory);
+  if (target.scope === "user" || !existsSync(file) || !readFileSync(file).includes(RESIDENT_SERVER)) return [];
+  const mcp = readJsonDocument(file);
+  return jsonChange(mcp, withoutResidentServer(mcp));
+}
+
+export function wire(
+  target: Target,
+  directory: string,
+  handlers: readonly Handler[],
+  resident: boolean,
+): SettingsChanges {
+  const settingsFile = settingsFileIn(target, directory);
+  const before = readJsonDocument(settingsFile);
+  const wiring = wiringFor(handlers, runnerScript(target, directory), resident);
+  const needsServer = Object.values(wiring).some((groups) => groups.some(({ hooks }) => hooks.some(isResidentHook)));
+  const after = withApproval(rewire(before, wiring), needsServer);
   if (fatalProblems(after).length > 0) {
     const problems = fatalProblems(before).length > 0 ? fatalProblems(before) : fatalProblems(after);
     throw new UserError(
@@ -25,14 +59,20 @@ export function wire(target: Target, directory: string, handlers: readonly Handl
     );
   }
   const isOff = valueAt(after, ["disableAllHooks"]) === true;
+  const settings = jsonChange(before, after);
   return {
-    changes: jsonChange(before, after),
-    warnings: isOff ? [`${shown(file)} sets disableAllHooks, so no hook runs until that is removed.`] : [],
+    // The settings never name a server that is not registered.
+    changes: needsServer
+      ? [...register(target, directory), ...settings]
+      : [...settings, ...unregister(target, directory)],
+    warnings: isOff ? [`${shown(settingsFile)} sets disableAllHooks, so no hook runs until that is removed.`] : [],
+    settingsFile,
+    mcpFile: needsServer ? mcpFileIn(target, directory) : undefined,
   };
 }
 
-/** Takes our entries out of a settings file. */
-export function unwire(file: string): Change[] {
-  const settings = readJsonDocument(file);
-  return jsonChange(settings, rewire(settings, {}));
+/** Takes our entries out of a directory's settings and `.mcp.json`. */
+export function unwire(target: Target, directory: string): Change[] {
+  const settings = readJsonDocument(settingsFileIn(target, directory));
+  return [...jsonChange(settings, withApproval(rewire(settings, {}), false)), ...unregister(target, directory)];
 }

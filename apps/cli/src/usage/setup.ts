@@ -7,9 +7,9 @@ export function addSetupCommands(program: Command): void {
       .option("--user", "act on your own hooks, which apply in every project")
       .option("--allow-downgrade", "replace a runner that a newer version built");
 
-  syncingCommand("init", "turn on the recommended handlers").action(async (options) =>
-    (await import("../commands/init.ts")).init(options),
-  );
+  syncingCommand("init", "turn on the recommended handlers")
+    .option("--resident", "keep the runner alive for each session, as an MCP server")
+    .action(async (options) => (await import("../commands/init.ts")).init(options));
   syncingCommand("add <names...>", "turn on handlers or presets").action(async (names, options) =>
     (await import("../commands/add.ts")).add(names, options),
   );
@@ -19,4 +19,11 @@ export function addSetupCommands(program: Command): void {
   syncingCommand("sync", "compile the config and update the wiring")
     .option("--check", "change nothing, and exit 1 if anything is out of date")
     .action(async (options) => (await import("../commands/sync.ts")).sync(options));
+  addCommand(program, "serve", "answer http hooks for other machines; HOOKS_TOKEN holds the bearer token")
+    .option("--host <address>", "listen on this address", "127.0.0.1")
+    .option("--port <number>", "listen on this port, or on any free one for 0", "8787")
+    .option("--url <url>", "the address that clients use, for the printed settings")
+    .option("--only <names...>", "serve these handlers and no others")
+    .option("--max-body <megabytes>", "refuse larger events", "16")
+    .action(async (options) => (await import("../commands/serve.ts")).serve(options));
 }

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeIssue, issuesOf } from "@hooks/core/check";
 import { type EventName, factsOf, isEventName, type MatcherGroup, settingsSchema } from "@hooks/protocol";
-import { runnerPathOf } from "@hooks/runner/layout";
+import { isOurHook } from "@hooks/runner/layout";
 import { type JsonDocument, type JsonPath, locatePath, nodeAt, valueAt } from "../json/document.ts";
 import { removeValue, setValue } from "../json/edit.ts";
 import { UserError } from "../user-error.ts";
 import type { Wiring } from "./entries.ts";
 
-const listAt = (document: JsonDocument, path: JsonPath): unknown[] =>
+export const listAt = (document: JsonDocument, path: JsonPath): unknown[] =>
   [valueAt(document, path)].filter(Array.isArray).flat();
 
-function requireType(document: JsonDocument, path: JsonPath, type: "object" | "array"): void {
+export function requireType(document: JsonDocument, path: JsonPath, type: "object" | "array"): void {
   if ((nodeAt(document, path)?.type ?? type) !== type) {
     throw new UserError(`${locatePath(document, path)}: ${path.join(".")} has to be an ${type}.`);
   }
@@ -24,7 +24,7 @@ function rewireEvent(before: JsonDocument, event: string, wanted: readonly Match
   const obsolete: JsonPath[] = [];
   for (const [index, group] of listAt(before, path).entries()) {
     const hooks = listAt(before, [...path, index, "hooks"]);
-    const ours = [...hooks.keys()].filter((at) => runnerPathOf(hooks[at]));
+    const ours = [...hooks.keys()].filter((at) => isOurHook(hooks[at]));
     if (ours.length === 0) continue;
     if (ours.length < hooks.length) {
       obsolete.push(...ours.map((at) => [...path, index, "hooks", at]));
@@ -47,10 +47,9 @@ export function rewire(document: JsonDocument, wiring: Wiring): JsonDocument {
 
 /** The mistakes that make Claude Code ignore this whole file, and so every guard in it. */
 export function fatalProblems(document: JsonDocument): string[] {
+  const voidsFile = (event: unknown): boolean =>
+    isEventName(event) && factsOf(event).invalidEntryVoidsFile === true && valueAt(document, ["hooks", event]) !== null;
   return issuesOf(settingsSchema, valueAt(document))
-    .filter(
-      ({ path: [key, event] }) =>
-        key !== "hooks" || !event || (isEventName(event) && factsOf(event).invalidEntryVoidsFile),
-    )
+    .filter(({ path: [key, event] }) => key !== "hooks" || voidsFile(event))
     .map((issue) => `${locatePath(document, issue.path as JsonPath)}: ${describeIssue(issue)}`);
 }

@@ -8,7 +8,10 @@ import { suggest } from "./suggest.ts";
 const list = z.optional(z.array(z.unknown()));
 const texts = z.optional(z.array(z.string()));
 const layerFields = { extends: list, handlers: list, disable: texts, lock: texts };
-const configSchema = z.object({ ...layerFields, launchDirs: texts }, "expected `export default defineConfig({ … })`");
+const configSchema = z.object(
+  { ...layerFields, launchDirs: texts, resident: z.optional(z.boolean()) },
+  "expected `export default defineConfig({ … })`",
+);
 const presetSchema = z.object({ name: z.string(), ...layerFields }, "expected a preset made by definePreset");
 
 const prefixed = (prefix: string, problems: string[]): string[] => problems.map((problem) => `${prefix}: ${problem}`);

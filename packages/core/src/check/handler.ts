@@ -12,6 +12,7 @@ const definitionSchema = z.object({
   name: z.string().check(z.regex(/^[\w@][\w@./-]*$/, "use letters, digits and dashes")),
   description: z.optional(z.string()),
   guard: maybeFlag,
+  remote: maybeFlag,
   options: z.optional(
     z.custom((value) => typeof value === "function" || "_zod" in Object(value), "use a zod 4 schema"),
   ),

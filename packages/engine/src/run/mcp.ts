@@ -38,13 +38,14 @@ export class McpConnections {
 }
 
 /** Every `${path}` becomes text: an object as JSON, and a missing field as nothing. */
-function fillInput(value: unknown, payload: Json): unknown {
+export function fillInput(value: unknown, payload: Json): unknown {
   if (Array.isArray(value)) return value.map((item) => fillInput(item, payload));
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillInput(item, payload)]));
   if (typeof value !== "string") return value;
   return value.replace(/\$\{([A-Za-z_][\w.]*)\}/g, (_placeholder: string, path: string): string => {
-    const field = path.split(".").reduce<unknown>((outer, key) => Object(outer)[key], payload) ?? "";
+    const step = (outer: unknown, key: string): unknown => (typeof outer === "object" ? Object(outer)[key] : undefined);
+    const field = path.split(".").reduce(step, payload) ?? "";
     return typeof field === "object" ? JSON.stringify(field) : String(field);
   });
 }

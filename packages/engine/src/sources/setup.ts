@@ -47,7 +47,7 @@ export function loadSetup(options: LaunchOptions): Setup {
     env: { ...options.env, ...Object.fromEntries(variables) },
     settings,
     plugins,
-    mcpServers: findMcpServers(options, clientState, settings, plugins),
+    ...findMcpServers(options, clientState, settings, plugins),
     entries: declared.flatMap(({ entries }) => entries).map((entry) => ({ ...entry, off: obstacleTo(entry) })),
     faults: declared.flatMap(({ faults }) => faults),
   };

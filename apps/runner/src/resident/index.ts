@@ -1,0 +1,1 @@
+export { canBeResident, decodeInput, inputTemplate } from "./template.ts";

@@ -1,0 +1,48 @@
+import { Transform, type TransformCallback } from "node:stream";
+import { setFlagsFromString } from "node:v8";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { RESIDENT_SERVER, RESIDENT_TOOL } from "../layout.ts";
+import { failedReply } from "./lane.ts";
+import { Lanes } from "./lanes.ts";
+import type { Host } from "./messages.ts";
+
+/** The SDK copies all that it holds of a message with each further chunk, which is quadratic for a large one. */
+function inWholeLines(): Transform {
+  let held: Buffer[] = [];
+  return new Transform({
+    transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
+      held.push(chunk);
+      if (chunk.includes("\n")) {
+        this.push(Buffer.concat(held));
+        held = [];
+      }
+      done();
+    },
+  });
+}
+
+/** Serves one session over stdio. This thread runs no handler, so it can always end one that spins. */
+export async function main({ directory }: Host): Promise<void> {
+  // Keeps this thread's space for new objects at its first size.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  const lanes = new Lanes(directory);
+  const server = new Server({ name: RESIDENT_SERVER, version: "1" }, { capabilities: { tools: {} } });
+  // The client calls a hook's tool whether or not it is listed, and the model sees only what is.
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    const { text, failed } =
+      params.name === RESIDENT_TOOL
+        ? await lanes.answer(params.arguments ?? {}, signal)
+        : failedReply(`there is no tool ${params.name}`);
+    return { content: [{ type: "text", text }], isError: failed };
+  });
+
+  const exit = (): void => void lanes.exit("done");
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, exit);
+  process.stdout.on("error", exit);
+  const input = process.stdin.on("close", exit).on("end", exit).pipe(inWholeLines());
+  // Past its default of 10 MB the SDK stops listening, and a command hook takes a write of any size.
+  await server.connect(new StdioServerTransport(input, process.stdout, { maxBufferSize: Infinity }));
+}
