@@ -12,6 +12,7 @@ export type { Options };
 export default defineHandler({
   name: "model-switch-cost",
   description: "reports what a model switch or a cold resume costs",
+  remote: true,
   options: optionsSchema,
   on: {
     PreModelSwitch: { run: async (event, ctx) => (await import("./events.ts")).beforeSwitch(event, ctx.options) },
