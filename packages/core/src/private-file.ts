@@ -8,7 +8,8 @@ export function writePrivateFile(file: string, content: string | Uint8Array): vo
   try {
     writeFileSync(draft, content, { mode: 0o600 });
     renameSync(draft, file);
-  } finally {
+  } catch (error) {
     rmSync(draft, { force: true });
+    throw error;
   }
 }

@@ -8,5 +8,8 @@ export interface Options {
 export const LONGEST_TIMEOUT = 600;
 
 export function optionsSchema(): z.ZodMiniType<Options, Partial<Options>> {
-  return z.strictObject({ timeout: z._default(z.number().check(z.positive(), z.lte(LONGEST_TIMEOUT)), 120) });
+  const { timeout } = optionsSchema.defaults();
+  return z.strictObject({ timeout: z._default(z.number().check(z.positive(), z.lte(LONGEST_TIMEOUT)), timeout) });
 }
+
+optionsSchema.defaults = (): Options => ({ timeout: 120 });

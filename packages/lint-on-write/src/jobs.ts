@@ -69,7 +69,7 @@ function read({ step, tool, kind }: Task, result: ExecResult): Finding[] | undef
 
 function crash({ stderr, stdout, exitCode, failure }: ExecResult): Failure {
   const lines = `${stderr}\n${stdout}`.split("\n").map((line) => line.trim());
-  const telling = lines.find((line) => /error\b.*\w|failed|invalid|×/i.test(line)) ?? lines.find(Boolean);
+  const telling = lines.find((line) => /error\b.*\w|failed|invalid|\u00d7/i.test(line)) ?? lines.find(Boolean);
   const how = failure?.split("\n")[0] ?? `exit code ${exitCode}`;
   return { kind: "crashed", detail: [how, telling].filter(Boolean).join(": ").slice(0, 300) };
 }

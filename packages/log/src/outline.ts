@@ -46,7 +46,7 @@ export function outlineCommand(command: string, cwd: string): Outline {
       hidden.push(word, word.slice(outlined.length - HIDDEN.length).replace(/^["']|["']$/g, ""));
     kept.push(outlined);
     // What follows a redirect is no program, and a here-string is data.
-    before = isOperator ? word.replace(/^[;&|\n]+$/, "") : `${before} ${outlined}`.trim().replace(/^\w+=…$/, "");
+    before = isOperator ? word.replace(/^[;&|\n]+$/, "") : `${before} ${outlined}`.trim().replace(/^\w+=\u2026$/, "");
   }
   const rest = command.slice(end).trim();
   return {

@@ -23,7 +23,9 @@ export function isEmptied(directory: string, targets: readonly Target[]): boolea
 }
 
 export function findCatastrophe(targets: readonly Target[], places: Places): Catastrophe | undefined {
-  const disk = targets.find(({ path, how }) => (how === "delete" ? DRIVE : DISK).test(path));
+  const disk = targets.find(({ path, how }) =>
+    how === "delete" ? path.includes(":") && DRIVE.test(path) : DISK.test(path),
+  );
   if (disk) return { what: "disk", path: disk.path };
   const removed = targets.filter(({ effect }) => effect.recursive);
   if (removed.length === 0) return undefined;

@@ -89,7 +89,7 @@ export async function judge(analysis: Analysis, ctx: Context<Options>): Promise<
   const made = new Set(away.length > 0 ? plan.made.flatMap((path) => [...ancestors(path)]) : []);
   const isOwn = ({ path }: Target): boolean => made.has(path) && !inspect(path, false);
   const outside = [...new Set(away.filter((target) => !isOwn(target) && !isMinor(target)).map(({ path }) => path))];
-  const emptied = places.temps.filter((temp) => /^\/(var\/)?tmp$/.test(temp) && isEmptied(temp, targets));
+  const emptied = places.temps.filter((temp) => ["/tmp", "/var/tmp"].includes(temp) && isEmptied(temp, targets));
 
   const cwd = realPath(ctx.cwd);
   const concerns = [

@@ -66,7 +66,7 @@ const WINDOWS_TEMP = /^\/[A-Z]:\/(te?mp|windows\/temp|users\/[^/]+\/appdata\/loc
 
 /** The nearest known directory decides, since a project or a home can itself be in a temp directory. */
 export function zoneOf(path: string, { home, projects, temps }: Places): Zone {
-  if (WINDOWS_TEMP.test(path)) return { kind: "temp" };
+  if (path[2] === ":" && WINDOWS_TEMP.test(path)) return { kind: "temp" };
   const [nearest = ""] = [...projects, ...temps, ...(home ? [home] : [])]
     .filter((directory) => holds(directory, path))
     .sort((a, b) => b.length - a.length);

@@ -1,4 +1,5 @@
 import { readSmallFile } from "@hooks/shell";
+import { maySeemSecret } from "./hints.ts";
 
 export const LARGEST_SECRET = 1_000_000;
 
@@ -19,19 +20,11 @@ const MAYBE_SETTINGS =
 const CREDENTIAL =
   /(token|secret|passw(or)?d|auth|api_?key|private_key|access_key|key-data)\w*["']?\s*[=:]\s*["']?(?![$<{["'\s]|true|false|null)\S|PRIVATE KEY|:\/\/[^\s:/]+:[^\s@$]+@/i;
 
-const ANY = new RegExp([DOTENV, STORES, KEYS, MAYBE_KEY, MAYBE_SETTINGS].map(({ source }) => source).join("|"), "i");
-/** Every name above holds one of these, and looking for them is much cheaper. */
-const HINT =
-  /env|secret|credential|key|token|pass|rc\b|id_|\/\.\w|\.(p\w\w?|jks|tf\w+|conf)$|shadow|auth|kube|account|adminsdk/i;
-
 /** `store` is a known home of credentials, and `file` any other secret file. Paths use forward slashes. */
 export function secretKind(path: string): "store" | "file" | undefined {
-  if (
-    !HINT.test(path.slice(path.lastIndexOf("/", path.lastIndexOf("/") - 1))) &&
-    !/\/\.(aws|gnupg|config)\//.test(path)
-  )
-    return undefined;
-  if (!ANY.test(path) || TEMPLATE.test(path) || CODE.test(path)) return undefined;
+  if (!maySeemSecret(path) || CODE.test(path)) return undefined;
+  const isNamed = [DOTENV, STORES, KEYS, MAYBE_KEY, MAYBE_SETTINGS].some((pattern) => pattern.test(path));
+  if (!isNamed || TEMPLATE.test(path)) return undefined;
   if (STORES.test(path)) return "store";
   if (DOTENV.test(path)) return "file";
   const text = readSmallFile(path, LARGEST_SECRET) ?? "";

@@ -13,6 +13,10 @@ const ANY_UNKNOWN = /(?:\0[\u{f0000}-\u{10ffff}]?)+/gu;
 
 type Tags = Pick<Machine, "origins">;
 
+function hasNoTag(text: string): boolean {
+  return text === UNKNOWN || isKnown(text);
+}
+
 export function mark(machine: Machine, origin: Origin): string {
   const { origins } = machine;
   spend(machine, WORD_COST + origin.filters.length * 8);
@@ -24,12 +28,12 @@ const originOf = (tagged: string, { origins }: Tags): Origin | undefined =>
   origins[(tagged.codePointAt(1) ?? 0) - FIRST_TAG];
 
 export function originsIn(text: string, machine: Tags): Origin[] {
-  return isKnown(text) ? [] : [...new Set(text.match(TAGGED))].flatMap((tagged) => originOf(tagged, machine) ?? []);
+  return hasNoTag(text) ? [] : [...new Set(text.match(TAGGED))].flatMap((tagged) => originOf(tagged, machine) ?? []);
 }
 
 /** Unknown text that is made from `text`, and so has its origins. */
 export function unknownFrom(text: string): string {
-  return (isKnown(text) ? "" : [...new Set(text.match(TAGGED))].join("")) || UNKNOWN;
+  return (hasNoTag(text) ? "" : [...new Set(text.match(TAGGED))].join("")) || UNKNOWN;
 }
 
 export function replaceUnknown(text: string, replacement: string): string {
@@ -42,7 +46,7 @@ export function isOpaque(text: string): boolean {
 }
 
 export function replaceOrigins(text: string, machine: Tags, replace: (origin: Origin) => string | undefined): string {
-  if (isKnown(text)) return text;
+  if (hasNoTag(text)) return text;
   return text.replace(TAGGED, (tagged) => {
     const origin = originOf(tagged, machine);
     return (origin && replace(origin)) ?? tagged;

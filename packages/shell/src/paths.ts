@@ -36,7 +36,9 @@ export function realPath(path: string): string {
 export function entryPath(cwd: string, path: string): string | undefined {
   const full = absolute(cwd, path);
   if (!isKnown(full)) return undefined;
-  return /\/\.{0,2}$/.test(full) ? realPath(full) : join(realPath(dirname(full)), basename(full));
+  return ["/", "/.", "/.."].some((end) => full.endsWith(end))
+    ? realPath(full)
+    : join(realPath(dirname(full)), basename(full));
 }
 
 export function entriesOf(directory: string): Dirent[] {
@@ -51,7 +53,8 @@ export function entriesOf(directory: string): Dirent[] {
 export function readSmallFile(path: string, limit: number): string | undefined {
   const stats = inspect(path, true);
   try {
-    return stats?.isFile() && stats.size <= limit ? readFileSync(path, "utf8").replace(/^\ufeff/, "") : undefined;
+    const text = stats?.isFile() && stats.size <= limit ? readFileSync(path, "utf8") : undefined;
+    return text?.startsWith("\ufeff") ? text.slice(1) : text;
   } catch {
     return undefined;
   }

@@ -1,4 +1,3 @@
-import { analyze } from "./analyze.ts";
 import type { Analysis, Surroundings } from "./model.ts";
 
 export interface ShellToolCall {
@@ -17,5 +16,7 @@ export function analyzeToolCall({ tool_name, tool_input }: ShellToolCall, ctx: S
   const command = tool_input?.command ?? (tool_name === "Monitor" ? "" : undefined);
   if (typeof command !== "string") throw new Error("tool_input.command is not text");
   const dialect = tool_name === "PowerShell" ? "powershell" : "bash";
-  return ctx.shared(`@hooks/shell ${dialect} ${command}`, () => analyze(command, ctx, dialect));
+  return ctx.shared(`@hooks/shell ${dialect} ${command}`, async () =>
+    (await import("./analyze.ts")).analyze(command, ctx, dialect),
+  );
 }

@@ -1,8 +1,18 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { type BuildFailure, type BuildOptions, build, type Message, type Metafile, type Plugin } from "esbuild";
+import {
+  type BuildFailure,
+  type BuildOptions,
+  build,
+  type Message,
+  type Metafile,
+  type Plugin,
+  transform,
+} from "esbuild";
 import { removeIfEmpty, shown } from "../files.ts";
 import { UserError } from "../user-error.ts";
+import { withLazyModules } from "./lazy-modules.ts";
+import { packageOf } from "./packages.ts";
 import { resolvePlugin } from "./resolve-plugin.ts";
 import { type ConfigSource, sourcePlugin } from "./source-plugin.ts";
 
@@ -21,6 +31,8 @@ export interface BundleRequest {
 
 export interface Bundle {
   readonly code: string;
+  /** The same program before it was rearranged for speed, which is what the source map describes. */
+  readonly mappedCode: string;
   readonly sourceMap: string;
   /** Its paths, and the source map's, start from `WORKING_DIRECTORY`. */
   readonly metafile: Metafile;
@@ -48,7 +60,9 @@ const SHARED_OPTIONS: BuildOptions = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  minify: true,
+  // `withLazyModules` needs the whitespace.
+  minifyIdentifiers: true,
+  minifySyntax: true,
   legalComments: "none",
   logLevel: "silent",
   sourcemap: "external",
@@ -56,8 +70,8 @@ const SHARED_OPTIONS: BuildOptions = {
   outfile: "bundle.cjs",
   // The project's own tsconfig.json would otherwise change the output.
   tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
-  // A cached script cannot use `import()`, so it becomes a lazy `require`.
-  supported: { "dynamic-import": false },
+  // A cached script cannot use `import()`, so it becomes a lazy `require`. A template could pass for a line of code.
+  supported: { "dynamic-import": false, "template-literal": false },
   define: {
     "import.meta.url": "__runner.url",
     "import.meta.dirname": "__dirname",
@@ -66,6 +80,11 @@ const SHARED_OPTIONS: BuildOptions = {
 };
 
 const RUNNER_META = 'const __runner={get url(){return require("node:url").pathToFileURL(__filename).href}};';
+
+/** Our packages' modules do nothing when they load but define things. */
+function isOurs(path: string): boolean {
+  return packageOf(resolve(WORKING_DIRECTORY, path))?.name.startsWith("@hooks/") ?? false;
+}
 
 function describe({ text, location }: Message): string {
   const missing = /^Could not resolve "(.*)"/.exec(text)?.[1];
@@ -91,14 +110,25 @@ export async function bundle({ entry, directory, config, runsDirectly, plugins =
     const { outputFiles, metafile } = await build({
       ...SHARED_OPTIONS,
       stdin: { contents: entry, resolveDir: directory },
-      banner: { js: `${BANNER}\n${opening}` },
-      footer: { js: runsDirectly ? "})();" : "});" },
       plugins: [...plugins, resolvePlugin(directory, setApart), sourcePlugin(config)],
       write: false,
       metafile: true,
     });
     const textOf = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? "";
-    return { code: textOf(".cjs"), sourceMap: textOf(".map"), metafile, setApart };
+    const flat = textOf(".cjs");
+    const { code } = await transform(runsDirectly ? flat : withLazyModules(flat, metafile, isOurs), {
+      minifyWhitespace: true,
+      target: "node20",
+    });
+    // The opening shares the first line, so that the source map's lines hold.
+    const wrapped = (body: string): string => `${opening}${body}${runsDirectly ? "})();" : "});"}\n`;
+    return {
+      code: `${BANNER}\n${wrapped(code)}`,
+      mappedCode: wrapped(flat),
+      sourceMap: textOf(".map"),
+      metafile,
+      setApart,
+    };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     throw errors ? new UserError(errors.map(describe).join("\n")) : error;

@@ -49,12 +49,15 @@ export async function evaluate(
   process.exit = (): never => {
     throw new Error("process.exit was called while the config loaded. Remove the call");
   };
+  const load = async (code: string, scriptName: string): Promise<unknown> =>
+    (await (run(code, scriptName) as { load(): Promise<{ default: unknown }> }).load()).default;
   try {
-    const { load } = run(compiled.code, SCRIPT_NAME) as { load(): Promise<{ default: unknown }> };
-    return (await load()).default;
+    return await load(compiled.code, filename);
   } catch (error) {
+    // Only the code that the source map describes can say where the error is.
+    const mapped = await load(compiled.mappedCode, SCRIPT_NAME).catch((again: unknown) => again);
     throw new UserError(
-      `${placeOf(error, compiled, ownFiles) ?? shown(ownFiles[0] ?? filename)}: ${describeError(error)}`,
+      `${placeOf(mapped, compiled, ownFiles) ?? shown(ownFiles[0] ?? filename)}: ${describeError(error)}`,
     );
   } finally {
     [process.stdout.write, process.exit] = [write, exit];

@@ -1,18 +1,25 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { join } from "node:path";
 import { cacheDirectory, writePrivateFile } from "@hooks/core";
 
 // V8 checks only the length of the source and crashes on damaged bytes, and a checksum would cost more than the cache
-// saves. So a cache file holds the source and then the compiled code twice, and all of it is compared byte for byte.
+// saves. So a cache file holds the source and then its entry twice, and all of it is compared byte for byte.
+
+export interface Cache {
+  /** One byte for each module, which is set if the module had run when `code` was made. */
+  readonly modules: Buffer;
+  readonly code: Buffer;
+  readonly writtenAt: number;
+}
+
+export const MOST_MODULES = 1024;
 
 const scratch = Buffer.allocUnsafeSlow(65_536);
 
-/** Each runner, file and event has a cache of its own, holding the functions that the event really called. */
 export function cacheFileFor(identity: string): string | undefined {
   const directory = cacheDirectory(process.env);
   let hash = 0x811c9dc5;
   for (let index = 0; index < identity.length; index++) hash = Math.imul(hash ^ identity.charCodeAt(index), 0x1000193);
-  return directory && join(directory, "code", `${(hash >>> 0).toString(36)}-${process.version}-${process.arch}`);
+  return directory && `${directory}/code/${(hash >>> 0).toString(36)}-${process.version}-${process.arch}`;
 }
 
 /** Compares through a small buffer, because touching fresh memory costs more than reading. */
@@ -25,27 +32,28 @@ function continuesWith(descriptor: number, expected: Buffer): boolean {
   return true;
 }
 
-export function readCache(file: string, source: Buffer): Buffer | undefined {
+export function readCache(file: string, source: Buffer): Cache | undefined {
   try {
     const descriptor = openSync(file, "r");
-    const { size, uid, mode } = fstatSync(descriptor);
+    const { size, uid, mode, mtimeMs } = fstatSync(descriptor);
     // These bytes will run, so nobody else may have been able to write them.
     const isPrivate = !process.getuid || (uid === process.getuid() && (mode & 0o022) === 0);
-    const code = Buffer.allocUnsafeSlow(Math.max(1, (size - source.length) >> 1));
+    const entry = Buffer.allocUnsafeSlow(Math.max(MOST_MODULES + 1, (size - source.length) >> 1));
     const intact =
       continuesWith(descriptor, source) &&
-      readSync(descriptor, code, 0, code.length, null) === code.length &&
-      continuesWith(descriptor, code);
+      readSync(descriptor, entry, 0, entry.length, null) === entry.length &&
+      continuesWith(descriptor, entry);
     closeSync(descriptor);
-    return isPrivate && intact ? code : undefined;
+    if (!isPrivate || !intact) return undefined;
+    return { modules: entry.subarray(0, MOST_MODULES), code: entry.subarray(MOST_MODULES), writtenAt: mtimeMs };
   } catch {
     return undefined;
   }
 }
 
-export function writeCache(file: string, source: Buffer, code: Buffer): void {
+export function writeCache(file: string, source: Buffer, modules: Uint8Array, code: Buffer): void {
   try {
-    writePrivateFile(file, Buffer.concat([source, code, code]));
+    writePrivateFile(file, Buffer.concat([source, modules, code, modules, code]));
   } catch {
     // A read-only or full home only makes the next start slower.
   }

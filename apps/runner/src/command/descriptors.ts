@@ -22,9 +22,11 @@ export function readStdin(): string {
   for (;;) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], length * 2);
     const count = whenReady(() => readSync(0, buffer, length, buffer.length - length, null));
-    if (count === 0) return buffer.toString("utf8", 0, length).replace(/^\ufeff/, "");
+    if (count === 0) break;
     length += count;
   }
+  const text = buffer.toString("utf8", 0, length);
+  return text.startsWith("\ufeff") ? text.slice(1) : text;
 }
 
 export function writeAll(descriptor: 1 | 2, text: string): void {

@@ -15,7 +15,7 @@ import { type Installation, installedHandlers, withoutRepeats } from "../install
 import { BACKGROUND_FLAG } from "../layout.ts";
 import { logOutcomes, logRunnerFailure } from "../log/log-outcomes.ts";
 import { containHandlers, divertStdout } from "./contain.ts";
-import { readStdin, writeAll } from "./descriptors.ts";
+import { writeAll } from "./descriptors.ts";
 import type { Launch } from "./launch.ts";
 import { type CommandResult, renderCommandResult } from "./render.ts";
 
@@ -31,8 +31,8 @@ function isGuarded(handlers: readonly Handler[], event: EventName, background: b
   return subscriptions(handlers, event, background).some((subscription) => failsClosed(event, subscription));
 }
 
-function readPayload(wiredEvent: string | undefined): Payload {
-  const payload: unknown = JSON.parse(readStdin());
+function readPayload(input: string, wiredEvent: string | undefined): Payload {
+  const payload: unknown = JSON.parse(input);
   if (typeof payload !== "object" || !payload || Array.isArray(payload)) throw new Error("it is not a JSON object");
   const named = (payload as Payload).hook_event_name;
   if (typeof named === "string") return payload as Payload;
@@ -40,7 +40,7 @@ function readPayload(wiredEvent: string | undefined): Payload {
   return { ...payload, hook_event_name: wiredEvent };
 }
 
-async function answerStdin(handlers: Handler[], installation: Installation, args: readonly string[]): Promise<Handled> {
+async function answerStdin(handlers: Handler[], installation: Installation, { args, input }: Launch): Promise<Handled> {
   const background = args.includes(BACKGROUND_FLAG);
   const wiredEvent = args.find(isEventName);
   const render = (event: EventName, answer: Answer): Handled => ({
@@ -49,7 +49,7 @@ async function answerStdin(handlers: Handler[], installation: Installation, args
   });
   let payload: Payload;
   try {
-    payload = readPayload(wiredEvent);
+    payload = readPayload(input, wiredEvent);
   } catch (error) {
     // A JSON error quotes the input, which may be private.
     const why = `the event on stdin is unreadable: ${error instanceof SyntaxError ? "it is not valid JSON" : describeError(error)}`;
@@ -79,12 +79,14 @@ export async function runCommandHook(
   launch.adaptBuiltins(divertStdout);
   const wired = { hook_event_name: launch.args[0] };
   let exitCode = 1;
+  let answered = true;
   try {
     const installation = { scope, directory: launch.directory };
     const handlers = installedHandlers((await loadConfig()).default, installation);
-    const result = await answerStdin(handlers, installation, launch.args);
+    const result = await answerStdin(handlers, installation, launch);
     if (result.stdout) writeAll(1, result.stdout);
     exitCode = result.exitCode;
+    answered = result.stdout !== "";
     const stderr = result.stderr + strayErrors.map((failure) => `hooks: ${failure}\n`).join("");
     if (stderr) writeAll(2, stderr);
     const { outcomes = [], payload = wired } = result;
@@ -96,7 +98,7 @@ export async function runCommandHook(
     await logRunnerFailure(`the runner failed: ${describeError(error)}`, wired, process.env);
   } finally {
     endRunningPrograms();
-    launch.saveCaches();
+    launch.saveCaches(answered);
   }
   return exit(exitCode);
 }

@@ -30,7 +30,7 @@ export function expandGlob(pattern: string, state: State, budget: Budget): strin
     }
     if (hasWildcard(segment)) {
       const matcher = patternToRegExp(segment, state.options.includes("nocaseglob"));
-      const hidden = dotglob || /^\\?\./.test(segment);
+      const hidden = dotglob || segment.startsWith(".") || segment.startsWith("\\.");
       paths = paths.flatMap((prefix) =>
         list(prefix, hidden).flatMap(({ name }) => (matcher.test(name) ? [prefix + name + slash] : [])),
       );

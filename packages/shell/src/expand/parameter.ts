@@ -1,4 +1,5 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
+import { consistsOf, DIGITS } from "../characters.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
 import { unknownFrom } from "../origins.ts";
 import { readVariable, type State } from "../state.ts";
@@ -20,7 +21,7 @@ export function readParameter(state: State, name: string, index = "0"): Value | 
   const counted = positional.every(isKnown);
   if (name === "@" || name === "*") return positional;
   if (name === "#") return counted ? [String(positional.length)] : undefined;
-  if (/^[1-9]\d*$/.test(name)) {
+  if (consistsOf(name, DIGITS) && !name.startsWith("0")) {
     const argument = positional.slice(Number(name) - 1, Number(name));
     return argument.length > 0 || counted ? argument : [UNKNOWN];
   }

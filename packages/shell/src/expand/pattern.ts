@@ -1,3 +1,5 @@
+import { consistsOf, hasAny } from "../characters.ts";
+
 const CLASSES: Readonly<Record<string, string>> = {
   alnum: "\\p{L}\\p{N}",
   alpha: "\\p{L}",
@@ -17,10 +19,11 @@ export function escapePattern(text: string): string {
 }
 
 export function unescapePattern(pattern: string): string {
-  return pattern.replace(/\\(.)/gs, "$1");
+  return pattern.includes("\\") ? pattern.replace(/\\(.)/gs, "$1") : pattern;
 }
 
 export function hasWildcard(pattern: string): boolean {
+  if (!hasAny(pattern, "\\[(")) return hasAny(pattern, "*?");
   return /[*?]|\[.{1,256}\]|[+@!]\(/s.test(pattern.replace(/\\./gs, "x"));
 }
 
@@ -38,7 +41,7 @@ function bracketSource(bracket: string): string {
 }
 
 function tokenSource(token: string): string {
-  if (/^\*+$/.test(token)) return ".*";
+  if (consistsOf(token, "*")) return ".*";
   if (token === "?") return ".";
   if (token.length > 2 && token.startsWith("[")) return bracketSource(token);
   if (token.length > 2 && token[1] === "(") {
@@ -52,7 +55,7 @@ function tokenSource(token: string): string {
 
 /** A shell pattern as the source of a regular expression with the `su` flags. */
 export function patternSource(pattern: string): string {
-  const tokens = pattern.match(TOKEN) ?? [];
+  const tokens = hasAny(pattern, "\\[(") || pattern.includes("**") ? (pattern.match(TOKEN) ?? []) : [...pattern];
   const isGroup = (token: string): boolean => token.length > 2 && /^[?*+@!]\(/.test(token);
   const isSimple = tokens.filter((token) => token.startsWith("*") || isGroup(token)).length < 4;
   const sources = tokens.map((token) => (!isSimple && isGroup(token) ? ".*" : tokenSource(token)));

@@ -1,4 +1,5 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word } from "unbash";
+import { consistsOf, hasAny, WORD_CHARACTERS } from "../characters.ts";
 import type { Frame } from "../frame.ts";
 import { spend, WORD_COST } from "../limits.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
@@ -18,6 +19,7 @@ interface Piece {
   readonly kind: "quoted" | "written" | "expanded" | "break";
 }
 
+const PLAIN_CHARACTERS = `${WORD_CHARACTERS}./=:,+@%-`;
 const BREAK: Piece = { text: " ", kind: "break" };
 
 export function captureOutput(script: ParsedScript | undefined, state: State, frame: Frame): string {
@@ -82,7 +84,7 @@ function tokenPieces(token: Token, quoted: boolean, state: State, frame: Frame):
 
 function expandTilde(tokens: Token[], state: State): Token[] {
   const [first, ...rest] = tokens;
-  const user = typeof first === "string" ? /^~([\w.+-]*)(\/|$)/.exec(first) : null;
+  const user = typeof first === "string" && first.startsWith("~") ? /^~([\w.+-]*)(\/|$)/.exec(first) : null;
   const endsName = user?.[2] || rest.length === 0 || (typeof rest[0] === "string" && rest[0].startsWith("/"));
   if (!user || !endsName) return tokens;
   const [, name = ""] = user;
@@ -120,9 +122,9 @@ function splitFields(pieces: Piece[], state: State, frame: Frame): Piece[][] {
 
 function matchField(field: Piece[], source: string, state: State, frame: Frame): Argument[] {
   const value = asText(field);
-  const mayMatch = field.some(({ text, kind }) => kind !== "quoted" && /[*?[(]/.test(text));
+  const mayMatch = field.some(({ text, kind }) => kind !== "quoted" && hasAny(text, "*?[("));
   if (!mayMatch || state.options.includes("noglob") || !hasWildcard(asPattern(field))) {
-    return [{ value, source, matched: /\$\(\s*(find|ls)\b|`/.test(source) }];
+    return [{ value, source, matched: hasAny(source, "(`") && /\$\(\s*(find|ls)\b|`/.test(source) }];
   }
   if (!isKnown(absolute(state.cwd, value))) return [{ value, source, matched: true }];
   const paths = expandGlob(asPattern(field), state, frame.machine);
@@ -134,7 +136,7 @@ function matchField(field: Piece[], source: string, state: State, frame: Frame):
 export function expandWord(word: Word, state: State, frame: Frame): Argument[] {
   const source = word.text;
   spend(frame.machine, WORD_COST);
-  if (/^[\w./=:,+@%-]+$/.test(source)) return [{ value: source, source, matched: false }];
+  if (consistsOf(source, PLAIN_CHARACTERS)) return [{ value: source, source, matched: false }];
   return expandBraces(tokensOf(word), frame.machine)
     .flatMap((tokens) => splitFields(piecesOf(tokens, state, frame), state, frame))
     .flatMap((field) => matchField(field, source, state, frame));

@@ -152,7 +152,7 @@ const interpreter =
     const { machine } = frame;
     frame.stdout?.push(UNKNOWN);
     const args = all.map((word) =>
-      isJavaScript && /^(-pe|eval)$/.test(word.value) ? literal(word.value === "eval" ? "-e" : "-p") : word,
+      isJavaScript && ["-pe", "eval"].includes(word.value) ? literal(word.value === "eval" ? "-e" : "-p") : word,
     );
     const {
       operands,

@@ -106,7 +106,7 @@ const NPM_SCRIPTS: Readonly<Record<string, string>> = {
 
 /** A script of one of these names needs `run`, since the manager has a command of its own. */
 const OWN_COMMANDS =
-  /^(add|remove|update|upgrade|link|unlink|publish|pack|version|audit|outdated|list|why|init|create|config)$/;
+  "add remove update upgrade link unlink publish pack version audit outdated list why init create config".split(" ");
 
 const manager =
   (program: string): Behaviour =>
@@ -123,7 +123,7 @@ const manager =
     const executes = verb === "exec" || verb === "dlx" || verb === "x";
     const installs = (verb === "install" || verb === "i" || verb === "ci") && rest.length === 0;
     const [named, ...extra] = isRun ? leading(rest).operands : [first, ...rest];
-    const isOwn = OWN_COMMANDS.test(verb) || (program === "bun" && (verb === "test" || verb === "build"));
+    const isOwn = OWN_COMMANDS.includes(verb) || (program === "bun" && (verb === "test" || verb === "build"));
     const name =
       isRun || (program !== "npm" && !isOwn) ? named?.value : program === "npm" && entryOf(NPM_SCRIPTS, verb);
     if (!name && !executes && !installs) return mayFail(before);

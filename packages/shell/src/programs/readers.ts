@@ -1,4 +1,5 @@
 // Programs that print what they read from files or from their standard input.
+import { consistsOf, DIGITS } from "../characters.ts";
 import type { Behaviour, Frame } from "../frame.ts";
 import { openForWriting } from "../interpret/redirects.ts";
 import { spend } from "../limits.ts";
@@ -144,7 +145,9 @@ function readerOf(program: string): Reader | undefined {
     const valued =
       program === "head" || program === "tail" ? "-n -c --lines --bytes" : program === "sort" ? "-k -t -o" : "-w";
     // A count such as the 40 of `fold -w 40` is no file.
-    const files = parseOptions(args, { valued }).operands.filter(({ value }) => !/^\+?\d+$/.test(value));
+    const files = parseOptions(args, { valued }).operands.filter(
+      ({ value }) => !consistsOf(value.slice(value.startsWith("+") ? 1 : 0), DIGITS),
+    );
     const input = inputOf(files, state, frame);
     return selects ? input : unknownFrom(input);
   };
