@@ -6,16 +6,20 @@ const PEERS = /^@hooks\/(core|protocol)(\/|$)/;
 /** Heavy, and needed by few events: when loaded with `import()`, each gets a file of its own. */
 const SET_APART = ["execa"];
 
-async function resolveFirst(
-  build: PluginBuild,
-  args: OnResolveArgs,
-  directories: string[],
-): Promise<ResolveResult | undefined> {
-  for (const resolveDir of directories) {
-    const result = await build.resolve(args.path, { kind: args.kind, resolveDir, pluginData: { nested: true } });
-    if (result.errors.length === 0) return result;
-  }
-  return undefined;
+type Resolver = (args: OnResolveArgs, directories: readonly string[]) => Promise<ResolveResult | undefined>;
+
+/** Each question starts esbuild's resolver afresh, and a bundle asks the same few hundreds of times. */
+function firstFound(build: PluginBuild): Resolver {
+  const answers = new Map<string, Promise<ResolveResult>>();
+  return async ({ path, kind }: OnResolveArgs, directories: readonly string[]): ReturnType<Resolver> => {
+    for (const resolveDir of directories) {
+      const key = [path, kind, resolveDir].join("\0");
+      const answer = answers.get(key) ?? build.resolve(path, { kind, resolveDir, pluginData: { nested: true } });
+      answers.set(key, answer);
+      if ((await answer).errors.length === 0) return answer;
+    }
+    return undefined;
+  };
 }
 
 /**
@@ -26,6 +30,7 @@ export function resolvePlugin(projectDirectory: string, setApart: Map<string, st
   return {
     name: "resolve",
     setup(build: PluginBuild): void {
+      const resolveFirst = firstFound(build);
       build.onResolve(
         { filter: /^(@hooks\/|zod(\/|$)|execa$)/ },
         async (args): Promise<OnResolveResult | undefined> => {
@@ -33,7 +38,7 @@ export function resolvePlugin(projectDirectory: string, setApart: Map<string, st
           const near = PEERS.test(args.path)
             ? [projectDirectory, args.resolveDir]
             : [args.resolveDir, projectDirectory];
-          const result = await resolveFirst(build, args, [...near, CLI_DIRECTORY]);
+          const result = await resolveFirst(args, [...near, CLI_DIRECTORY]);
           if (!result || args.kind !== "dynamic-import" || !SET_APART.includes(args.path)) return result;
           const name = `${args.path}-${packageOf(result.path)?.version}.cjs`;
           setApart.set(name, result.path);

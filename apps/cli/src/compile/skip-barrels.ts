@@ -27,10 +27,11 @@ export function withoutBarrels(modules: readonly PrintedModule[], isPure: (path:
   const barrels = new Set(modules.filter(isBarrel));
   const skippable = reachedFrom([...barrels]);
   // esbuild prints an eager module in pieces, and one may pass on what another uses.
-  const eagerMentions = modules.flatMap(({ deferred, mentions }) => (deferred ? [] : [...mentions]));
+  const eagerMentions = new Set(modules.flatMap(({ deferred, mentions }) => (deferred ? [] : [...mentions])));
+  const reachable = new Map<PrintedModule, Set<PrintedModule>>();
 
   return modules.map((module): PrintedModule => {
-    if (barrels.has(module)) return module;
+    if (barrels.has(module) || barrels.size === 0) return module;
     const { deferred, eager, mentions } = module;
     const owning = [...(deferred ? mentions : eagerMentions)].flatMap((name) => owners.get(name) ?? []);
     const wanted = new Set(owning.filter((owner) => owner !== module && skippable.has(owner)));
@@ -38,7 +39,9 @@ export function withoutBarrels(modules: readonly PrintedModule[], isPure: (path:
     const direct = (line: string, name: string): string => {
       const started = byInitialiser.get(name);
       if (!started) return line;
-      const used = [...reachedFrom([started])].filter((reached) => wanted.delete(reached));
+      const behind = reachable.get(started) ?? reachedFrom([started]);
+      reachable.set(started, behind);
+      const used = [...wanted].filter((owner) => behind.has(owner) && wanted.delete(owner));
       const all = new Set(barrels.has(started) ? used : [started, ...used]);
       return [...all].map((one) => `  ${one.deferred?.initialiser}();\n`).join("");
     };

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import type { ImportSpecifier } from "@babel/types";
 import type { Loader, OnLoadResult, Plugin, PluginBuild } from "esbuild";
@@ -50,9 +50,12 @@ export function sourcePlugin(config: ConfigSource | undefined): Plugin {
     name: "source",
     setup(build: PluginBuild): void {
       build.onResolve({ filter: new RegExp(`^${CONFIG_SPECIFIER}$`) }, () => ({ path: config?.file }));
-      build.onLoad({ filter: /\.m?[jt]s$/ }, async ({ path }): Promise<OnLoadResult> => {
-        const source = path === config?.file ? config.text : await readFile(path, "utf8");
-        return { contents: withShakeableZod(source), loader: extname(path).slice(-2) as Loader };
+      build.onLoad({ filter: /\.m?[jt]s$/ }, ({ path }): OnLoadResult | undefined => {
+        const source = path === config?.file ? config.text : readFileSync(path, "utf8");
+        const contents = withShakeableZod(source);
+        // esbuild reads a file faster than it can be sent one.
+        if (contents === source && path !== config?.file) return undefined;
+        return { contents, loader: extname(path).slice(-2) as Loader };
       });
     },
   };
