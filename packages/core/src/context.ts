@@ -50,7 +50,7 @@ export function createContext(handler: Handler, scope: EventScope, signal: () =>
       return createExec({ cwd, env, signal: signal() });
     },
     get state(): SessionState {
-      return openSessionState(env, scope.sessionId, handler.definition.name);
+      return remember(own, "state", () => openSessionState(env, scope.sessionId, handler.definition.name));
     },
     get signal(): AbortSignal {
       return signal();

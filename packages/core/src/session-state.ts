@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { type Environment, stateDirectory } from "./directories.ts";
 import { writePrivateFile } from "./private-file.ts";
 
@@ -22,10 +22,13 @@ export function sessionsDirectory(env: Environment): string | undefined {
 }
 
 const LONGEST_NAME = 200;
+const PLAIN = "abcdefghijklmnopqrstuvwxyz0123456789-";
 
 /** Any text as one safe file name. */
 function fileName(text: string): string {
-  const escaped = text.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0).toString(16)}_`) || "_";
+  const safe = (character: string): string =>
+    PLAIN.includes(character) ? character : `_${character.charCodeAt(0).toString(16)}_`;
+  const escaped = text.split("").map(safe).join("") || "_";
   if (escaped.length <= LONGEST_NAME) return escaped;
   // Loading node:crypto for this rare case would slow every start.
   let hash = 0n;
@@ -37,7 +40,7 @@ export function openSessionState(env: Environment, sessionId: string, handler: s
   const sessions = sessionsDirectory(env);
   if (!sessions) throw new Error("session state needs HOME or XDG_STATE_HOME to be set");
   const directory = join(sessions, fileName(sessionId), fileName(handler));
-  const fileOf = (key: string): string => join(directory, `${fileName(key)}.json`);
+  const fileOf = (key: string): string => `${directory}${sep}${fileName(key)}.json`;
   return {
     directory,
     get<Value>(key: string): Value | undefined {

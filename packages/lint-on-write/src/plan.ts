@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { directoriesUp, readText, stampOf } from "@hooks/changes";
 import type { Context } from "@hooks/core";
 import type { Options } from "./options.ts";
@@ -48,7 +48,8 @@ function handles({ extensions, shebang }: Tool, file: string): boolean {
 function configIn(directory: string, tool: Tool): FoundConfig | undefined {
   for (const entry of tool.configs) {
     const { file, contains, shared = false } = typeof entry === "string" ? { file: entry } : entry;
-    const config = join(directory, file);
+    // A hundred calls of `join` would wake V8's optimiser, which costs a short process more than it saves.
+    const config = directory.endsWith(sep) ? directory + file : directory + sep + file;
     // `trim` drops a byte-order mark.
     const text = existsSync(config) ? readText(config)?.trim() : undefined;
     if (text !== undefined && (contains?.test(text) ?? true)) return { config, text, isConfigShared: shared };

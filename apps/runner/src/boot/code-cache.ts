@@ -11,6 +11,12 @@ export interface Cache {
   readonly writtenAt: number;
 }
 
+/** A file's bytes, with room after them for a cache that is larger. */
+export interface Source {
+  readonly room: Buffer;
+  readonly size: number;
+}
+
 export const MOST_MODULES = 1024;
 
 const scratch = Buffer.allocUnsafeSlow(65_536);
@@ -32,15 +38,26 @@ function continuesWith(descriptor: number, expected: Buffer): boolean {
   return true;
 }
 
-export function readCache(file: string, source: Buffer): Cache | undefined {
+export function readSource(file: string): Source {
+  const descriptor = openSync(file, "r");
+  const { size } = fstatSync(descriptor);
+  const room = Buffer.allocUnsafeSlow(size * 2);
+  const length = readSync(descriptor, room, 0, size, null);
+  closeSync(descriptor);
+  return { room, size: length };
+}
+
+/** If the cache is for this source, its entry overwrites the source, whose memory has been touched already. */
+export function readCache(file: string, { room, size: sourceSize }: Source): Cache | undefined {
   try {
     const descriptor = openSync(file, "r");
     const { size, uid, mode, mtimeMs } = fstatSync(descriptor);
     // These bytes will run, so nobody else may have been able to write them.
     const isPrivate = !process.getuid || (uid === process.getuid() && (mode & 0o022) === 0);
-    const entry = Buffer.allocUnsafeSlow(Math.max(MOST_MODULES + 1, (size - source.length) >> 1));
+    const length = Math.max(MOST_MODULES + 1, (size - sourceSize) >> 1);
+    const entry = length <= room.length ? room.subarray(0, length) : Buffer.allocUnsafeSlow(length);
     const intact =
-      continuesWith(descriptor, source) &&
+      continuesWith(descriptor, room.subarray(0, sourceSize)) &&
       readSync(descriptor, entry, 0, entry.length, null) === entry.length &&
       continuesWith(descriptor, entry);
     closeSync(descriptor);
@@ -51,9 +68,9 @@ export function readCache(file: string, source: Buffer): Cache | undefined {
   }
 }
 
-export function writeCache(file: string, source: Buffer, modules: Uint8Array, code: Buffer): void {
+export function writeCache(file: string, source: string, modules: Uint8Array, code: Buffer): void {
   try {
-    writePrivateFile(file, Buffer.concat([source, modules, code, modules, code]));
+    writePrivateFile(file, Buffer.concat([Buffer.from(source), modules, code, modules, code]));
   } catch {
     // A read-only or full home only makes the next start slower.
   }

@@ -1,5 +1,4 @@
 import { type Decision, type EventName, factsOf } from "@hooks/protocol/facts";
-import { outputSchema } from "@hooks/protocol/output";
 import type { AnyListener } from "../handler.ts";
 import { allow, deny, type Verdict } from "../verdicts.ts";
 import { isDecision, merge } from "./merge.ts";
@@ -13,7 +12,7 @@ function isVerdict(said: unknown): said is Verdict {
   return typeof said === "object" && said !== null && typeof (said as Verdict).kind === "string";
 }
 
-function problemWith(event: EventName, listener: AnyListener, verdict: Verdict): string | undefined {
+async function problemWith(event: EventName, listener: AnyListener, verdict: Verdict): Promise<string | undefined> {
   const { kind, value } = verdict;
   if (value === undefined) return "has no value";
   if ((isDecision(kind) || TEXT_KINDS.includes(kind)) && typeof value !== "string") return "needs text";
@@ -31,17 +30,23 @@ function problemWith(event: EventName, listener: AnyListener, verdict: Verdict):
   // PermissionRequest's fields only show inside a decision.
   const carrier = event === "PermissionRequest" ? [kind === "interrupt" ? deny("") : allow()] : [];
   const { output } = merge(event, [{ handler: "", guard: false, verdicts: [...carrier, verdict] }]);
+  const { outputSchema } = await import("./output-schema.ts");
   const issue = outputSchema(event).safeParse(output ?? {}).error?.issues[0];
   if (!issue) return undefined;
   return issue.code === "unrecognized_keys" ? `cannot be carried by ${event}` : `is invalid at ${issue.path.join(".")}`;
 }
 
 /** Returns what a handler said as plain data, or throws if the client could not act on it. */
-export function checkVerdicts(event: EventName, listener: AnyListener, said: readonly unknown[]): Verdict[] {
-  return (JSON.parse(JSON.stringify(said)) as unknown[]).map((verdict) => {
+export async function checkVerdicts(
+  event: EventName,
+  listener: AnyListener,
+  said: readonly unknown[],
+): Promise<Verdict[]> {
+  const verdicts: unknown[] = JSON.parse(JSON.stringify(said));
+  for (const verdict of verdicts) {
     if (!isVerdict(verdict)) throw new Error("it returned something other than a verdict such as deny(…)");
-    const problem = problemWith(event, listener, verdict);
+    const problem = await problemWith(event, listener, verdict);
     if (problem) throw new Error(`its ${verdict.kind} verdict ${problem}`);
-    return verdict;
-  });
+  }
+  return verdicts as Verdict[];
 }

@@ -3,6 +3,8 @@ import { type Context, createContext, type EventScope } from "../context.ts";
 import { describeError, failedOutcome, type Outcome, outcomeOf } from "./outcome.ts";
 import { deadlineOf, type Subscription } from "./schedule.ts";
 
+const PROMISE_TURNS = 100;
+
 /** Each handler gets its own copy, so that changing it cannot mislead a guard. Strings are shared. */
 function copy(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
@@ -23,12 +25,13 @@ function withDeadline(work: Promise<unknown>, seconds: number, onExpiry: (reason
       settled = true;
       if (timer) clearTimeout(timer);
     });
-    // A process's first timer is costly. This runs once the promise queue is empty, when most handlers are done.
-    void Promise.resolve().then(() =>
-      process.nextTick(() => {
-        if (!settled) timer = setTimeout(expire, seconds * 1000);
-      }),
-    );
+    // A process's first timer is costly, and most handlers finish without waiting for anything but promises.
+    const wait = (turns: number): void => {
+      if (settled) return;
+      if (turns > 0) void Promise.resolve(turns - 1).then(wait);
+      else timer = setTimeout(expire, seconds * 1000);
+    };
+    wait(PROMISE_TURNS);
   });
 }
 
@@ -52,7 +55,7 @@ export async function runListener(
     const said = [reply].flat().filter((verdict) => verdict !== undefined && verdict !== null);
     if (said.length === 0) return outcomeOf(subscription, []);
     const { checkVerdicts } = await import("./check-verdicts.ts");
-    return outcomeOf(subscription, checkVerdicts(event, listener, said));
+    return outcomeOf(subscription, await checkVerdicts(event, listener, said));
   } catch (error) {
     return failedOutcome(event, subscription, describeError(error));
   }

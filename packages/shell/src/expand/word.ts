@@ -35,6 +35,12 @@ export function runSubstitutions(node: SyntaxNode, state: State, frame: Frame): 
   else forEachChild(node, (child) => runSubstitutions(child, state, frame));
 }
 
+function withoutFinalNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
 function valuePieces(value: Value, quoted: boolean, apart: boolean): Piece[] {
   const kind = quoted ? "quoted" : "expanded";
   if (!apart) return [{ text: value.join(" "), kind }];
@@ -66,7 +72,7 @@ function tokenPieces(token: Token, quoted: boolean, state: State, frame: Frame):
     }
     case "CommandExpansion": {
       const output = resolveListings(captureOutput(token.script, state, frame), frame.machine);
-      return valuePieces([output.replace(/(?<!\n)\n+$/, "")], quoted, false);
+      return valuePieces([withoutFinalNewlines(output)], quoted, false);
     }
     case "ProcessSubstitution": {
       const output = captureOutput(token.script, state, frame);
@@ -120,11 +126,18 @@ function splitFields(pieces: Piece[], state: State, frame: Frame): Piece[][] {
   return fields.filter((field) => field.length > 0);
 }
 
+function mayList(source: string): boolean {
+  if (source.includes("`")) return true;
+  return (
+    source.includes("$(") && (source.includes("find") || source.includes("ls")) && /\$\(\s*(find|ls)\b/.test(source)
+  );
+}
+
 function matchField(field: Piece[], source: string, state: State, frame: Frame): Argument[] {
   const value = asText(field);
   const mayMatch = field.some(({ text, kind }) => kind !== "quoted" && hasAny(text, "*?[("));
   if (!mayMatch || state.options.includes("noglob") || !hasWildcard(asPattern(field))) {
-    return [{ value, source, matched: hasAny(source, "(`") && /\$\(\s*(find|ls)\b|`/.test(source) }];
+    return [{ value, source, matched: mayList(source) }];
   }
   if (!isKnown(absolute(state.cwd, value))) return [{ value, source, matched: true }];
   const paths = expandGlob(asPattern(field), state, frame.machine);
