@@ -72,12 +72,13 @@ test("every transport gives the same answers to the same events, and records the
   }
   expect(spoken).toBeGreaterThan(capturedNames.length);
 
+  // The Agent SDK's first prompt stands in for a SessionStart, which the others never get here.
   const logOf = async (name) => {
     const { stdout } = await project.run(process.execPath, [CLI, "log", "--json", "--all", "--limit", "999"], {
       env: stateOf(name),
     });
     return JSON.parse(stdout)
-      .entries.filter(({ session }) => session !== "exit")
+      .entries.filter(({ session, event }) => session !== "exit" && event !== "SessionStart")
       .map(({ time, ...entry }) => entry);
   };
   const [expected, ...others] = await Promise.all(Object.keys(transports).map(logOf));

@@ -9,6 +9,8 @@ const LOAD_TIMEOUT = 10;
 /** Left to itself, V8 lets the space for new objects grow to 48 MB under a steady stream of events. */
 const YOUNG_GENERATION_MB = 3;
 
+type OnSpin = (failure: string, input: Payload) => unknown;
+
 interface Call {
   readonly seconds: number;
   finish(reply: ServerReply): void;
@@ -24,20 +26,23 @@ export class Lane {
   readonly entries: Promise<Entries>;
   readonly ended: Promise<void>;
   readonly #worker: Worker;
-  readonly #onSpin: () => void;
+  readonly #onSpin: OnSpin;
   readonly #calls = new Map<number, Call>();
   #lastId = 0;
   #retired = false;
   #failure: string | undefined;
 
-  constructor(script: string, onSpin: () => void) {
+  constructor(script: string, onSpin: OnSpin) {
     this.#onSpin = onSpin;
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
     const worker = new Worker(script, { execArgv: [], stdout: true, resourceLimits });
     this.#worker = worker;
     worker.on("error", (error: Error) => this.#fail(`the runner failed: ${error.message}`));
     this.ended = new Promise((resolve) => worker.once("exit", () => resolve(this.#fail("the runner stopped"))));
-    const loading = setTimeout(onSpin, LOAD_TIMEOUT * 1000);
+    const loading = setTimeout(
+      () => onSpin(`the config did not load within ${LOAD_TIMEOUT} s`, {}),
+      LOAD_TIMEOUT * 1000,
+    );
     this.entries = new Promise<Entries>((resolve, reject) => {
       void this.ended.then(() => reject(new Error(this.#failure)));
       worker.on("message", (message: FromThread): void => {
@@ -75,9 +80,11 @@ export class Lane {
         resolve(reply);
       };
       const watchdog = setTimeout(() => {
-        finish(failedReply(`a handler kept the runner busy for ${seconds} s`));
+        const failure = `a handler kept the runner busy for ${seconds} s`;
         // An event with more time may be doing synchronous work that it is entitled to.
-        if (![...this.#calls.values()].some((other) => other.seconds > seconds)) this.#onSpin();
+        if ([...this.#calls.values()].some((other) => other.seconds > seconds)) finish(failedReply(failure));
+        // The server's end is then the answer. An earlier one would let the next event reach a server that is dying.
+        else this.#onSpin(failure, input);
       }, seconds * 1000);
       cancelled.addEventListener("abort", () => {
         if (this.#calls.size === 1 && this.#calls.has(id)) this.#send({ kind: "end-programs" });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, type Payload } from "@hooks/core/runtime";
 import { isEventName } from "@hooks/protocol/facts";
 import { residentFiles, runnerFiles } from "../layout.ts";
+import { logRunnerFailure } from "../log/log-outcomes.ts";
 import type { ServerReply } from "../server-reply.ts";
 import { failedReply, Lane } from "./lane.ts";
 
@@ -41,7 +42,7 @@ export class Lanes {
   #lane(name: LaneName): Lane {
     const running = this.#current.get(name);
     if (running && !running.hasFailed) return running;
-    const lane = new Lane(join(this.#directory, residentFiles.entry), () => void this.exit("stuck"));
+    const lane = new Lane(join(this.#directory, residentFiles.entry), (failure, input) => this.#giveUp(failure, input));
     this.#current.set(name, lane);
     this.#alive.add(lane);
     void lane.ended.then(() => this.#alive.delete(lane));
@@ -66,13 +67,20 @@ export class Lanes {
     return this.answer(input, cancelled);
   }
 
-  /** The client restarts a server that has ended, but never one that hangs. */
-  async exit(why: "stuck" | "done"): Promise<void> {
+  /** The client restarts a server that has ended, but never one that hangs. It hides the cause, so the log gets it. */
+  async #giveUp(failure: string, { hook_event_name, session_id, cwd, tool_name }: Payload): Promise<void> {
+    const event = { hook_event_name, session_id, cwd, tool_name };
+    await logRunnerFailure(`${failure}, so the resident server ended`, event, process.env);
+    await this.exit();
+  }
+
+  /** Ends the process, and the programs that its handlers run. */
+  async exit(): Promise<void> {
     const lanes = [...this.#alive];
     for (const lane of lanes) lane.end();
     await Promise.race([Promise.all(lanes.map(({ ended }) => ended)), sleep(EXIT_WAIT_MS)]);
     // A plain exit would wait for a thread that is blocked in a system call.
-    if (why === "stuck" || this.#alive.size > 0) process.kill(process.pid, "SIGKILL");
+    if (this.#alive.size > 0) process.kill(process.pid, "SIGKILL");
     process.exit();
   }
 }

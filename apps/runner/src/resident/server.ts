@@ -39,7 +39,7 @@ export async function main({ directory }: Host): Promise<void> {
     return { content: [{ type: "text", text }], isError: failed };
   });
 
-  const exit = (): void => void lanes.exit("done");
+  const exit = (): void => void lanes.exit();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, exit);
   process.stdout.on("error", exit);
   const input = process.stdin.on("close", exit).on("end", exit).pipe(inWholeLines());
