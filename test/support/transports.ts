@@ -11,7 +11,7 @@ import type { Payload } from "@hooks/core/runtime";
 import { fillInput } from "@hooks/engine";
 import { type EventName, matches, type Settings } from "@hooks/protocol";
 import { agentSdkHooks } from "@hooks/runner/agent-sdk";
-import { RESIDENT_SERVER, RESIDENT_TOOL, RUNNER_DIRECTORY, residentFiles, runnerFiles } from "@hooks/runner/layout";
+import { MCP_FILE, RESIDENT_SERVER, RESIDENT_TOOL, RUNNER_DIRECTORY, runnerFiles } from "@hooks/runner/layout";
 import { inputTemplate } from "@hooks/runner/resident";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -69,7 +69,7 @@ export async function startCommand(place: Place): Promise<Transport> {
 /** The config needs `resident: true`. Each payload goes through its event's template, as in the client. */
 export async function startResident(place: Place): Promise<Transport & { readonly client: Client }> {
   const client = new Client({ name: `${RESIDENT_SERVER}-driver`, version: "1" });
-  const args = [inRunner(place, residentFiles.entry)];
+  const { args } = JSON.parse(readFileSync(join(place.directory, MCP_FILE), "utf8")).mcpServers[RESIDENT_SERVER];
   const stdio = new StdioClientTransport({
     command: process.execPath,
     args,

@@ -140,6 +140,7 @@ test("without the server every guarded call is blocked, and the engine knows whi
   const isBlocked = async (args) =>
     (await runSession(project, { turns: [bash("echo fine")], args })).toolResults[0].isError;
   expect(await isBlocked(["--strict-mcp-config"])).toBe(true);
+  expect(await isBlocked(["--mcp-config", ".mcp.json", "--strict-mcp-config"])).toBe(false);
 
   const { command, args } = JSON.parse(project.read(".mcp.json")).mcpServers["hooks-runner"];
   const [byName, byCommand] = [{ serverName: "hooks-runner" }, { serverCommand: [command, ...args] }];

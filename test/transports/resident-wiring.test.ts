@@ -12,7 +12,7 @@ test("the user's own servers keep their bytes, and remove --all restores every f
     [SETTINGS]: '{ "enabledMcpjsonServers": ["café"] }\n',
   });
   const before = project.snapshot();
-  expect((await project.mustRun("init", "--resident")).stdout).toContain("  .mcp.json");
+  expect((await project.mustRun("init", "--resident")).stdout).toMatch(/ {2}\.mcp\.json\n.*Restart any/s);
   expect(project.read(".mcp.json")).toMatch(/"café": { "command": "x" },\r\n\t\t"hooks-runner": {\r\n/);
   const { hooks, enabledMcpjsonServers } = project.settings();
   expect(enabledMcpjsonServers).toEqual(["café", "hooks-runner"]);

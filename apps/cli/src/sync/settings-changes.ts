@@ -8,11 +8,14 @@ import { launchSettingsFile } from "../monorepo/launch-dirs.ts";
 import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 import { runnerScript, wiringFor } from "../wiring/entries.ts";
-import { withApproval, withoutResidentServer, withResidentServer } from "../wiring/mcp.ts";
+import { isApproved, withApproval, withoutResidentServer, withResidentServer } from "../wiring/mcp.ts";
 import { fatalProblems, rewire } from "../wiring/settings.ts";
 import { type Change, jsonChange, readJsonDocument } from "./changes.ts";
 
 // A directory is the root, which is ".", or a launch directory.
+
+const RESTART_ONCE =
+  "Restart any Claude Code session that is open here. It has not started the resident server, so it would block every guarded call.";
 
 export interface SettingsChanges {
   readonly changes: readonly Change[];
@@ -60,12 +63,15 @@ export function wire(
   }
   const isOff = valueAt(after, ["disableAllHooks"]) === true;
   const settings = jsonChange(before, after);
+  const registration = needsServer ? register(target, directory) : [];
+  const turnsResident = directory === "." && needsServer && !isApproved(before);
   return {
     // The settings never name a server that is not registered.
-    changes: needsServer
-      ? [...register(target, directory), ...settings]
-      : [...settings, ...unregister(target, directory)],
-    warnings: isOff ? [`${shown(settingsFile)} sets disableAllHooks, so no hook runs until that is removed.`] : [],
+    changes: needsServer ? [...registration, ...settings] : [...settings, ...unregister(target, directory)],
+    warnings: [
+      ...(isOff ? [`${shown(settingsFile)} sets disableAllHooks, so no hook runs until that is removed.`] : []),
+      ...(turnsResident ? [RESTART_ONCE] : []),
+    ],
     settingsFile,
     mcpFile: needsServer ? mcpFileIn(target, directory) : undefined,
   };

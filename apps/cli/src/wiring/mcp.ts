@@ -12,6 +12,8 @@ const APPROVED = ["enabledMcpjsonServers"];
 // The client sets this variable for a server, but does not expand it in this file. A relative path would not do, since
 // a server that is restarted while Claude is in a worktree starts there.
 const START_FROM_PROJECT = "require(path.resolve(process.env.CLAUDE_PROJECT_DIR || '.', process.argv[1]))";
+/** Under a steady stream of events, V8 would let each thread's space for new objects grow to 32 MB. */
+const SMALL_HEAP = "--max-semi-space-size=1";
 
 function hasResidentServer(mcp: JsonDocument): boolean {
   return residentPathOf(valueAt(mcp, SERVER)) !== undefined;
@@ -27,12 +29,16 @@ export function withResidentServer(mcp: JsonDocument, launchDirectory: string): 
     );
   }
   const script = `${routeToRunner(launchDirectory)}/${residentFiles.entry}`;
-  const server = { type: "stdio", command: "node", args: ["-e", START_FROM_PROJECT, script] };
+  const server = { type: "stdio", command: "node", args: [SMALL_HEAP, "-e", START_FROM_PROJECT, script] };
   return isDeepStrictEqual(present, server) ? mcp : setValue(mcp, SERVER, server);
 }
 
 export function withoutResidentServer(mcp: JsonDocument): JsonDocument {
   return hasResidentServer(mcp) ? removeValue(mcp, SERVER) : mcp;
+}
+
+export function isApproved(settings: JsonDocument): boolean {
+  return listAt(settings, APPROVED).includes(RESIDENT_SERVER);
 }
 
 /** Makes a settings file approve the server, so that nobody is asked, or takes the approval back. */

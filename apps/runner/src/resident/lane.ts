@@ -6,8 +6,6 @@ import type { Entries, FromThread, ToThread } from "./messages.ts";
 
 /** Seconds for the config to load. */
 const LOAD_TIMEOUT = 10;
-/** Left to itself, V8 lets the space for new objects grow to 48 MB under a steady stream of events. */
-const YOUNG_GENERATION_MB = 3;
 
 type OnSpin = (failure: string, input: Payload) => unknown;
 
@@ -34,8 +32,7 @@ export class Lane {
 
   constructor(script: string, onSpin: OnSpin) {
     this.#onSpin = onSpin;
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    const worker = new Worker(script, { execArgv: [], stdout: true, resourceLimits });
+    const worker = new Worker(script, { execArgv: [], stdout: true });
     this.#worker = worker;
     worker.on("error", (error: Error) => this.#fail(`the runner failed: ${error.message}`));
     this.ended = new Promise((resolve) => worker.once("exit", () => resolve(this.#fail("the runner stopped"))));

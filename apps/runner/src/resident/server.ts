@@ -25,8 +25,9 @@ function inWholeLines(): Transform {
 
 /** Serves one session over stdio. This thread runs no handler, so it can always end one that spins. */
 export async function main({ directory }: Host): Promise<void> {
-  // Keeps this thread's space for new objects at its first size.
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // A session's events are small and far apart, and the optimising compiler would hold 12 MB. These flags are not on
+  // the command line, where one that a later V8 drops would keep Node from starting.
+  setFlagsFromString("--optimize-for-size --no-opt");
   const lanes = new Lanes(directory);
   const server = new Server({ name: RESIDENT_SERVER, version: "1" }, { capabilities: { tools: {} } });
   // The client calls a hook's tool whether or not it is listed, and the model sees only what is.
