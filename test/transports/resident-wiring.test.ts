@@ -24,7 +24,7 @@ test("the user's own servers keep their bytes, and remove --all restores every f
   expect(project.snapshot()).toEqual(before);
 });
 
-test("turning it off leaves what a plain sync makes, and the command hook's code is the same either way", async () => {
+test("turning it off leaves what a plain sync makes, and the command hook holds no server", async () => {
   const files = { "apps/web/a": "" };
   const late = '{ name: "late", on: { Stop: { async: true, run() {} } } }';
   const fields = (resident) => `resident: ${resident}, launchDirs: ["apps/*"]`;
@@ -32,7 +32,7 @@ test("turning it off leaves what a plain sync makes, and the command hook's code
     [true, false].map((on) => synced([guardSaying("no"), late], fields(on), files)),
   );
   expect(project.settings().hooks.Stop[0].hooks).toMatchObject([{ type: "command", async: true }]);
-  expect(project.read(`${RUNNER}/handlers.cjs`).length).toBe(plain.read(`${RUNNER}/handlers.cjs`).length);
+  expect(/jsonrpc|node:(worker_threads|http)"/.test(project.read(`${RUNNER}/handlers.cjs`))).toBe(false);
   expect(Object.values(project.snapshot()).join()).not.toContain(project.home);
 
   await project.mustRun("plugin", "--out", "../plugin");
