@@ -18,6 +18,8 @@ export async function judge(
 
   const cwd = realPath(ctx.cwd);
   const shown = new Set<string>();
+  // A long script names the same file again and again.
+  const ordinary = new Set<string>();
   for (const content of printed) {
     const { search, variable, filters, matched, committed } = content;
     if (variable && PLAIN_VARIABLE.test(variable)) continue;
@@ -26,6 +28,7 @@ export async function judge(
         if (kindOf(`/${replaceUnknown(given, "_")}`) && !matched) shown.add(printable(given));
         continue;
       }
+      if (ordinary.has(given)) continue;
       const path = realPath(given);
       const stats = inspect(path, true);
       if (search && stats?.isDirectory()) {
@@ -43,6 +46,7 @@ export async function judge(
       // A link is secret by its own name too.
       const kind =
         kindOf(path) ?? (inspect(given, false)?.isSymbolicLink() && !isExempt?.(path) ? kindOf(given) : undefined);
+      if (!kind && !stats?.isDirectory()) ordinary.add(given);
       if (!kind || (stats ? !stats.isFile() || stats.size === 0 : kind !== "store" && !committed)) continue;
       const shows = filters.length > 0 ? whatShows(path, content) : "value";
       // Whoever searches a secret file by name is after a secret, even if this search would miss it.

@@ -96,7 +96,10 @@ export function blend(states: readonly State[]): State {
 
 /** Keeps the number of states small, giving up on variables before directories. */
 export function unite(...groups: (readonly State[])[]): readonly State[] {
-  const states = [...new Set(groups.flat())];
+  // `flat` is several times slower, and this runs for every command.
+  const distinct = new Set<State>();
+  for (const group of groups) for (const state of group) distinct.add(state);
+  const states = [...distinct];
   return states.length <= limits.states ? states : oneForEachDirectory(states);
 }
 
