@@ -1,56 +1,39 @@
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-
-/** One process to time. */
-export interface Subject {
-  readonly args: readonly string[];
-  readonly input: string;
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string>>;
-}
+/** One thing to time. It gets the round's number. */
+export type Task = (round: number) => unknown;
 
 export interface Timing {
   readonly median: number;
   readonly p95: number;
 }
 
+/** Multiplies every section's rounds. */
+const EFFORT = Number(process.env.EFFORT ?? 1);
+
 export function summarise(samples: readonly number[]): Timing {
   const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share: number): number => sorted[Math.floor((sorted.length - 1) * share)] ?? Number.NaN;
+  const at = (share: number): number => sorted[Math.round((sorted.length - 1) * share)] ?? Number.NaN;
   return { median: at(0.5), p95: at(0.95) };
 }
 
-function timeOnce({ args, input, cwd, env }: Subject): number {
-  const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { input, cwd, env });
-  const elapsed = performance.now() - start;
-  if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}: ${stderr}`);
-  return elapsed;
-}
-
-/** Takes turns, so that a change in the machine's load hits every subject alike. Each first run is left out. */
-export function timeInterleaved(subjects: readonly Subject[], rounds: number): Timing[] {
-  const samples = subjects.map((): number[] => []);
-  for (let round = 0; round <= rounds; round++) {
-    for (const offset of subjects.keys()) {
-      const index = (round + offset) % subjects.length;
-      const elapsed = timeOnce(subjects[index] as Subject);
-      if (round > 0) samples[index]?.push(elapsed);
+/** Takes turns, so that a change in the machine's load hits every task alike. Each first run is left out. */
+export async function timeInterleaved(tasks: readonly Task[], rounds: number): Promise<Timing[]> {
+  const samples = tasks.map((): number[] => []);
+  for (let round = 0; round <= Math.ceil(rounds * EFFORT); round++) {
+    for (const offset of tasks.keys()) {
+      const index = (round + offset) % tasks.length;
+      const start = performance.now();
+      await tasks[index]?.(round);
+      if (round > 0) samples[index]?.push(performance.now() - start);
     }
   }
   return samples.map(summarise);
 }
 
-const GNU_TIME = "/usr/bin/time";
+/** `median / p95`. */
+export function milliseconds(timing: Timing | undefined): string {
+  return timing ? [timing.median, timing.p95].map((ms) => ms.toFixed(ms < 2 ? 2 : ms < 100 ? 1 : 0)).join(" / ") : "-";
+}
 
-/** Peak resident memory in MB. Undefined without GNU time. */
-export function peakMemory({ args, input, cwd, env }: Subject): number | undefined {
-  if (process.platform !== "linux" || !existsSync(GNU_TIME)) return undefined;
-  const { stderr } = spawnSync(GNU_TIME, ["-f", "%M", process.execPath, ...args], {
-    input,
-    cwd,
-    env,
-    encoding: "utf8",
-  });
-  return Number(stderr.trim().split("\n").at(-1)) / 1024;
+export function ratio(timing: Timing | undefined, base: Timing | undefined): string {
+  return timing && base ? (timing.median / base.median).toFixed(2) : "-";
 }

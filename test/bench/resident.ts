@@ -36,8 +36,8 @@ const SUBJECTS: Readonly<Record<string, Files>> = {
 };
 
 /** Runs one live session in each place. They take turns, one call at a time, so that load hits all alike. */
-async function timeCalls(places: readonly Place[]): Promise<number[][]> {
-  const total = CALLS + WARM_UP_CALLS;
+export async function timeCalls(places: readonly Place[], calls: number = CALLS): Promise<number[][]> {
+  const total = calls + WARM_UP_CALLS;
   const waiting: (() => void)[] = [];
   const takeTurn = (): Promise<void> =>
     new Promise((resolve) => {
