@@ -10,7 +10,7 @@ export interface Uncommitted {
 /** Past this many paths, one look at the whole tree is quicker, and fits on a command line. */
 const MOST_PATHSPECS = 200;
 
-function pathspecs(root: string, paths: readonly string[]): string[] {
+export function pathspecs(root: string, paths: readonly string[]): string[] {
   return paths.length > MOST_PATHSPECS ? [] : ["--", ...paths.map((path) => relative(root, path) || ".")];
 }
 
