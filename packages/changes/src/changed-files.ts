@@ -25,8 +25,13 @@ export interface Change {
 
 /** The files of the commits that were made here since `start`, as against fetched or checked out. */
 export async function committedSince(ctx: Context, root: string, start: number): Promise<string[]> {
-  const commits = ["--walk-reflogs", "--grep-reflog=^commit", `--max-age=${Math.floor(start / 1000)}`];
-  const names = ["--format=", "--name-only", "--no-renames", "--no-show-signature", "-z"];
+  const commits = [
+    "--walk-reflogs",
+    "--basic-regexp",
+    "--grep-reflog=^commit",
+    `--max-age=${Math.floor(start / 1000)}`,
+  ];
+  const names = ["--format=", "--root", "--name-only", "--no-renames", "--no-show-signature", "-z"];
   return records(await git(ctx, root, ["log", ...commits, ...names])).map((name) => join(root, name));
 }
 
@@ -36,7 +41,7 @@ async function candidates(ctx: Context, root: string, turn: Turn | undefined): P
   const earlier = turn?.root === root ? turn.tree : undefined;
   const found = new Map<string, boolean>(Object.keys(earlier?.files ?? {}).map((path) => [path, false]));
   if (turn && head && head !== earlier?.head) {
-    const moved = earlier?.head && (await git(ctx, root, ["diff", "--name-only", "-z", earlier.head, head, "--"]));
+    const moved = earlier?.head && (await git(ctx, root, ["diff-tree", "-r", "--name-only", "-z", earlier.head, head]));
     for (const name of records(moved ?? "")) found.set(join(root, name), false);
     for (const path of await committedSince(ctx, root, turn.start)) found.set(path, true);
   }

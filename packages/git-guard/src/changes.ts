@@ -1,6 +1,6 @@
 import { join, relative, resolve } from "node:path";
 import { type Argument, type GitCall, isKnown, parseOptions, realPath, valuesOf } from "@hooks/shell";
-import { holds, isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
+import { hiddenEdits, holds, isSaved, type Loss, type Save, savesIn } from "@hooks/unsaved";
 import type { Repository, Situation } from "./repository.ts";
 
 /** An unknown path could be any. */
@@ -45,16 +45,24 @@ async function statusOf(
   );
 }
 
+/** Changes to files that are assumed to be unchanged, in the form of a status. */
+async function overlookedIn(repository: Repository, paths: readonly Argument[] = []): ReturnType<typeof statusOf> {
+  const named = pathspecs(paths);
+  const edits = await hiddenEdits(repository.ask, repository.cwd, named.length > 1 ? named : ["--", ":/"]);
+  return edits.flatMap(({ path, skipsWorkTree }) => (skipsWorkTree ? [] : [[" M", relative(repository.root, path)]]));
+}
+
 /** In a long command, one look at the whole tree serves every plain path. */
-async function statusAt(
+async function lookAt(
+  look: typeof statusOf,
   paths: readonly Argument[],
   { repository, analysis, position }: Situation,
 ): ReturnType<typeof statusOf> {
   // Scripts work out paths of their own all the time.
   if (analysis.invocations[position]?.script && !valuesOf(paths).every(isKnown)) return [];
   const isPlain = valuesOf(paths).every((path) => !/[*?[\0]|^:/.test(path));
-  if (analysis.invocations.length < 20 || !isPlain || paths.length === 0) return statusOf(repository, paths);
-  const status = await statusOf(repository);
+  if (analysis.invocations.length < 20 || !isPlain || paths.length === 0) return look(repository, paths);
+  const status = await look(repository);
   const places = valuesOf(paths).map((path) => resolve(repository.cwd, path));
   const { root } = repository;
   return status.filter(([, path]) => places.some((place) => holds(place, join(root, path))));
@@ -75,7 +83,10 @@ export async function overwritten(
   situation: Situation,
 ): Promise<Loss[]> {
   const { repository } = situation;
-  const status = await statusAt(paths ?? [], situation);
+  const [status, overlooked] = await Promise.all([
+    lookAt(statusOf, paths ?? [], situation),
+    lookAt(overlookedIn, paths ?? [], situation),
+  ]);
   // Once an earlier part has unstaged the changes, the index no longer keeps them.
   const unstages = ({ subcommand, args }: GitCall): boolean =>
     subcommand === "reset" || (subcommand === "restore" && parseOptions(args).has("-S", "--staged"));
@@ -94,9 +105,8 @@ export async function overwritten(
     mayCollide ? (await repository.ask("ls-tree", "-r", "-z", "--name-only", "--full-tree", source)).split("\0") : [],
   );
   const collisions = untracked.filter(({ path }) => incoming.has(relative(repository.root, path)));
-  return unsaved(
-    [...changed, ...staged, ...collisions],
-    situation,
-    ways ?? (onlyUnstaged ? ["stage", "commit", "stash"] : undefined),
-  );
+  const saving = ways ?? (onlyUnstaged ? ["stage", "commit", "stash"] : undefined);
+  // `git add`, `commit` and `stash` overlook these too.
+  const hidden = overlooked.map(([, path]) => loss(path, "modified"));
+  return [...unsaved([...changed, ...staged, ...collisions], situation, saving), ...unsaved(hidden, situation, [])];
 }

@@ -19,6 +19,7 @@ import {
   openRepository,
   rootOf,
   type Situation,
+  setting,
   TooManyQuestions,
   UnknownRepository,
 } from "./repository.ts";
@@ -62,7 +63,8 @@ const DEEPEST_ALIAS = 4;
 const FARTHEST_EARLIER = 200;
 
 /** The shell line that an alias or `submodule foreach` runs, and the directories that it runs in. */
-async function innerCommands({ call, repository }: Situation): Promise<[line: string, cwd: string][]> {
+async function innerCommands(situation: Situation): Promise<[line: string, cwd: string][]> {
+  const { call, repository } = situation;
   const words = valuesOf(call.args);
   if (call.subcommand === "submodule" && words.includes("foreach")) {
     const line = words
@@ -72,10 +74,7 @@ async function innerCommands({ call, repository }: Situation): Promise<[line: st
     return (await repository.lines("submodule", "--quiet", "foreach", "--recursive", "pwd")).map((cwd) => [line, cwd]);
   }
   if (entryOf(checks, call.subcommand) || !/^[\w-]+$/.test(call.subcommand) || !rootOf(call.cwd)) return [];
-  const key = `alias.${call.subcommand}`;
-  const alias =
-    call.settings.find((setting) => setting.startsWith(`${key}=`))?.slice(key.length + 1) ??
-    (await repository.ask("config", "--get", key)).trim();
+  const alias = await setting(situation, `alias.${call.subcommand}`);
   const quoted = words.map((word) => ` '${word.replaceAll("'", "'\\''")}'`).join("");
   return alias
     ? [alias.startsWith("!") ? [alias.slice(1) + quoted, repository.root] : [`git ${alias}${quoted}`, call.cwd]]

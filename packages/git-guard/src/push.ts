@@ -3,7 +3,7 @@ import { isKnown, type ParsedOptions, parseOptions, valuesOf } from "@hooks/shel
 import { checkedOut, currentBranch, refsExcept } from "./branches.ts";
 import { commitsOnlyIn } from "./commits.ts";
 import * as messages from "./messages.ts";
-import type { Check, Repository, Situation } from "./repository.ts";
+import { type Check, type Repository, type Situation, setting } from "./repository.ts";
 
 /** A remote branch that is overwritten, or deleted when there is no source. */
 interface Update {
@@ -12,6 +12,13 @@ interface Update {
 }
 
 const shortName = (ref: string): string => ref.replace(/^refs\/heads\//, "");
+
+/** `push.default=upstream` and `remote.<name>.push` send a branch to one of another name. */
+async function configuredDestination(source: string, remote: string, repository: Repository): Promise<string> {
+  const prefix = `refs/remotes/${remote}/`;
+  const [tracking] = await repository.lines("for-each-ref", "--format=%(push)", `refs/heads/${shortName(source)}`);
+  return tracking?.startsWith(prefix) ? tracking.slice(prefix.length) : source;
+}
 
 async function updatesOf(
   { operands, has }: ParsedOptions,
@@ -22,7 +29,9 @@ async function updatesOf(
   const refspecs = valuesOf(operands.slice(1));
   const namesUnder = (prefix: string): Promise<string[]> =>
     situation.repository.lines("for-each-ref", `--format=%(refname:lstrip=${prefix.split("/").length})`, prefix);
-  if (has("--mirror", "--all", "--branches") || refspecs.some((refspec) => refspec.includes("*"))) {
+  const isImplied = refspecs.length === 0 && !has("--tags");
+  const isMatching = isImplied && (await setting(situation, "push.default")) === "matching";
+  if (isMatching || has("--mirror", "--all", "--branches") || refspecs.some((refspec) => refspec.includes("*"))) {
     const [local, known] = await Promise.all([namesUnder("refs/heads"), namesUnder(`refs/remotes/${remote}`)]);
     return known.flatMap((branch): Update[] => {
       if (local.includes(branch))
@@ -39,9 +48,12 @@ async function updatesOf(
     // An unknown name is nearly always the current branch's, from `git branch --show-current`.
     const isCurrent = given === "HEAD" || given === "@" || !isKnown(given);
     const source = isCurrent ? (await currentBranch(situation)) || "HEAD" : given;
+    // Git takes `HEAD` and `+name` as they stand.
+    const isMapped = isImplied || (refspec === given && given !== "HEAD" && given !== "@");
+    const implied = isMapped ? await configuredDestination(source, remote, situation.repository) : source;
     updates.push({
       source: source || undefined,
-      branch: shortName(destination && isKnown(destination) ? destination : source),
+      branch: shortName(destination && isKnown(destination) ? destination : implied),
     });
   }
   return updates;

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { ancestors, type Context } from "@hooks/core";
+import { OFFLINE } from "@hooks/git";
 import { type Analysis, absolute, type GitCall, type Invocation, inspect, isKnown, realPath } from "@hooks/shell";
 
 /** Thrown when a question needs a repository, and the command does not say which. */
@@ -32,15 +33,13 @@ export interface Situation {
 /** What the command would lose, as the end of a sentence that starts with the command. */
 export type Check = (situation: Situation) => Promise<string | undefined>;
 
-const SETTINGS = [
-  "--no-optional-locks",
-  "-c",
-  "core.fsmonitor=false",
-  "-c",
-  "core.quotePath=false",
-  "-c",
-  "protocol.allow=never",
-];
+const SETTINGS = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+
+/** A setting as the command will see it, its own `-c` included. Empty when it is not set. */
+export async function setting({ call, repository }: Situation, name: string, ...options: string[]): Promise<string> {
+  const own = call.settings.filter((given) => given.split("=")[0]?.toLowerCase() === name.toLowerCase());
+  return (await repository.ask(...own.flatMap((given) => ["-c", given]), "config", ...options, "--get", name)).trim();
+}
 
 export function rootOf(cwd: string): string | undefined {
   return isKnown(cwd)
@@ -56,7 +55,7 @@ export function openRepository(call: GitCall, { variable }: Pick<Invocation, "va
     GIT_DIR: gitDirectory,
     GIT_WORK_TREE: workTree,
     GIT_INDEX_FILE: undefined,
-    GIT_NO_LAZY_FETCH: "1",
+    ...OFFLINE,
     LC_ALL: "C",
   };
   const where = [call.cwd, gitDirectory, workTree].join("\n");

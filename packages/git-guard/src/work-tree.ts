@@ -5,12 +5,21 @@ import { classify, findLosses, holds, type Loss, matters } from "@hooks/unsaved"
 import { currentBranch, orphanedBy } from "./branches.ts";
 import { type Overwrite, overwritten, pathspecs, unsaved } from "./changes.ts";
 import * as messages from "./messages.ts";
-import type { Check, Situation } from "./repository.ts";
+import { type Check, type Situation, setting } from "./repository.ts";
+
+const hasSubmodules = ({ repository }: Situation): boolean =>
+  inspect(join(repository.root, ".gitmodules"), false) !== undefined;
+
+async function entersSubmodules(situation: Situation): Promise<boolean> {
+  const flag = valuesOf(situation.call.args).findLast((word) => /^--(no-)?recurse-submodules$/.test(word));
+  if (flag) return !flag.startsWith("--no-");
+  return hasSubmodules(situation) && (await setting(situation, "submodule.recurse", "--bool")) === "true";
+}
 
 async function discards(overwrite: Overwrite, situation: Situation): Promise<string | undefined> {
   const { call, repository } = situation;
   const removes = call.subcommand === "rm";
-  const recurses = removes || valuesOf(call.args).includes("--recurse-submodules");
+  const recurses = removes || (await entersSubmodules(situation));
   const inner = recurses ? await lossesInSubmodules(overwrite.paths ?? [], situation) : [];
   const losses = [
     ...(await overwritten(overwrite, situation)),
@@ -130,11 +139,8 @@ export const clean: Check = async (situation) => {
   const { call, repository, ctx } = situation;
   const { operands, has, all } = parseOptions(call.args, { valued: "-e --exclude" });
   const force = all("-f", "--force");
-  if (
-    has("-n", "--dry-run", "-i", "--interactive") ||
-    (force.length === 0 && !call.settings.some((setting) => /requireforce/i.test(setting)))
-  )
-    return undefined;
+  if (has("-n", "--dry-run", "-i", "--interactive")) return undefined;
+  if (force.length === 0 && (await setting(situation, "clean.requireForce", "--bool")) !== "false") return undefined;
   const flags = [
     ...["-d", "-x", "-X"].filter((flag) => has(flag)),
     ...force.map(() => "-f"),
@@ -168,7 +174,7 @@ async function lossesInside(directories: readonly string[], situation: Situation
 
 async function lossesInSubmodules(paths: readonly Argument[], situation: Situation): Promise<Loss[]> {
   const { repository } = situation;
-  if (!inspect(join(repository.root, ".gitmodules"), false)) return [];
+  if (!hasSubmodules(situation)) return [];
   const entries = (await repository.ask("ls-files", "--stage", "-z", ...pathspecs(paths))).split("\0");
   const links = entries.filter((entry) => entry.startsWith("160000"));
   return lossesInside(

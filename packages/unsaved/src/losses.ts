@@ -1,8 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { ancestors, type Context, repositoryRoot } from "@hooks/core";
-import { git, holdsTrackedFiles, type Uncommitted, uncommitted } from "@hooks/git";
+import { git, holdsTrackedFiles, pathspecs, type Uncommitted, uncommitted } from "@hooks/git";
 import { filesUnder, inspect } from "@hooks/shell";
 import { isCache, isLeftover, isPrecious, outputDirectoryOf } from "./file-kinds.ts";
+import { hiddenEdits } from "./hidden-edits.ts";
 
 /** Something that no commit holds. `history` is a `.git` directory with commits or stashes that no remote has. */
 export interface Loss {
@@ -30,9 +31,12 @@ function* covered(entries: readonly Uncommitted[], targets: readonly string[]): 
 async function historyLoss(ctx: Context, repository: string): Promise<Loss[]> {
   const path = join(repository, ".git");
   if (!inspect(join(path, "HEAD"), false)) return [];
-  return (await git(ctx, repository, ["rev-list", "-1", "--all", "--not", "--remotes", "--tags"]))
-    ? [{ path, kind: "history" }]
-    : [];
+  // A tag may have come with a clone, so it vouches for a detached HEAD. It does not show that a branch was pushed.
+  const unpushed = await Promise.all([
+    git(ctx, repository, ["rev-list", "-1", "--branches", "--not", "--remotes"]),
+    git(ctx, repository, ["rev-list", "-1", "--all", "--not", "--remotes", "--tags"]),
+  ]);
+  return unpushed.some(Boolean) ? [{ path, kind: "history" }] : [];
 }
 
 async function lossesOfRepository(ctx: Context, repository: string): Promise<Loss[]> {
@@ -82,6 +86,14 @@ export async function classify(
   return losses;
 }
 
+async function unsavedEntries(ctx: Context, repository: string, targets: readonly string[]): Promise<Uncommitted[]> {
+  const [listed, hidden] = await Promise.all([
+    uncommitted(ctx, repository, targets),
+    hiddenEdits((...args) => git(ctx, repository, args), repository, pathspecs(repository, targets)),
+  ]);
+  return [...listed, ...hidden.map(({ path }): Uncommitted => ({ path, kind: "modified" }))];
+}
+
 async function lossesIn(
   ctx: Context,
   root: string,
@@ -89,7 +101,7 @@ async function lossesIn(
   targets: string[],
 ): Promise<Loss[]> {
   const entries = repository
-    ? covered(await uncommitted(ctx, repository, targets), targets)
+    ? covered(await unsavedEntries(ctx, repository, targets), targets)
     : targets.map((path): Uncommitted => ({ path, kind: "untracked" }));
   return classify(ctx, root, repository, entries);
 }
