@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineHandler, notice } from "@hooks/core";
 import { direnvEnvironment } from "@hooks/direnv";
@@ -201,6 +201,34 @@ describe.for(builds)("$build's direnv", ({ direnv, missing }) => {
     const { fire, call } = open({ ".envrc": "export A=1", "b/.envrc": "export A=2" }, [".", "b"]);
     await fire("SessionStart");
     expect(call("cd b && echo $A")).toBe("1");
+  });
+
+  it("a link into a directory gets the .envrc above its target", async () => {
+    const { project, fire, call, runs } = open({ "a/.envrc": `${COUNT}export A=1`, "a/sub/file": "" }, ["a"]);
+    symlinkSync("a/sub", project.path("link"));
+    project.env.PWD = project.path("link");
+    expect(watched(await fire("SessionStart", "link"))).toContain(project.path("a/.envrc"));
+    expect([call('echo "$A ${PWD##*/}"', "link"), runs()]).toEqual(["1 link", 1]);
+  });
+
+  it("a blocked .envrc is told also when direnv's log is off", async () => {
+    const { project, fire } = open({ ".envrc": "", "../.config/direnv/direnv.toml": "[global]\n" }, []);
+    project.env.DIRENV_LOG_FORMAT = "";
+    expect(await fire("SessionStart")).toNotify("is blocked");
+  });
+
+  it("a .env counts only with load_dotenv, for Bash and for other handlers", async () => {
+    const { project, fire, call } = open({ ".envrc": "export A=outer", "a/.env": "A=inner" });
+    const run = async (_event, ctx) => notice((await direnvEnvironment(ctx, project.path("a"))).A ?? "none");
+    const reader = defineHandler({ name: "reader", on: { Stop: { run } } })();
+    const seen = async () => [call("echo $A", "a"), (await project.dispatch(reader, payload("Stop"))).notice];
+    await fire("SessionStart", "a");
+    expect(await seen()).toEqual(["outer", "outer"]);
+    project.write({ "../.config/direnv/direnv.toml": "[global]\nload_dotenv = true\n" });
+    expect(await fire("CwdChanged", "a")).toNotify("a/.env is blocked");
+    useDirenv(project, direnv, "a");
+    expect(await fire("CwdChanged", "a")).not.toNotify();
+    expect([...(await seen()), call("echo $A")]).toEqual(["inner", "inner", "outer"]);
   });
 
   it("without CLAUDE_ENV_FILE it does nothing", async () => {

@@ -32,7 +32,7 @@ async function load(
 export async function reload(ctx: Context<Options>): Promise<Said> {
   const envFile = ctx.env.CLAUDE_ENV_FILE;
   if (!envFile) return [];
-  const envrc = findEnvrc(ctx.cwd);
+  const envrc = findEnvrc(ctx.cwd, ctx.env);
   const direnv = findDirenv(ctx.env);
   if (!direnv) return envrc && ctx.state.once("missing") ? [notice(describeMissingDirenv(envrc))] : [];
   try {
@@ -55,7 +55,7 @@ export function start(source: string, ctx: Context<Options>): Promise<Said> {
 }
 
 export async function changeWorktree(ctx: Context<Options>): Promise<Notice[]> {
-  const envrc = findEnvrc(ctx.cwd);
+  const envrc = findEnvrc(ctx.cwd, ctx.env);
   const direnv = findDirenv(ctx.env);
   return envrc && direnv && hasLoader(snapshotState(ctx)) ? (await load(ctx, direnv, envrc)).told : [];
 }

@@ -32,7 +32,8 @@ export function snapshotScript({ before, changes }: Snapshot): string {
  * this picks the snapshot itself, lets direnv catch up, and saves what direnv added for the next call.
  *
  * Its variables have a prefix because an .envrc's exports would land on locals of the same name. direnv compares whole
- * seconds, so `-nt` is what notices a quick second edit.
+ * seconds, so `-nt` is what notices a quick second edit. direnv goes by the real directory, which takes a subshell
+ * to find, so that is done only behind a link.
  */
 export function loaderScript(direnv: string, tree: string): string {
   return `__hd_apply() { eval "$1"; }
@@ -40,6 +41,8 @@ __hd_load() {
   local __hd_dir="\${PWD%/}" __hd_path="$PATH" __hd_wanted="\${DIRENV_DIFF-}" __hd_nl='
 '
   local __hd_file= __hd_saved= __hd_watch= __hd_more=
+  while [ -n "$__hd_dir" ] && [ ! -L "$__hd_dir" ]; do __hd_dir="\${__hd_dir%/*}"; done
+  if [ -n "$__hd_dir" ]; then __hd_dir="$(pwd -P)"; else __hd_dir="\${PWD%/}"; fi
   until [ -f "$__hd_dir/.envrc" ]; do
     [ ! -f "$__hd_dir/.env" ] || __hd_wanted=1
     [ -n "$__hd_dir" ] || { [ -n "$__hd_wanted" ] && break; return 0; }

@@ -19,7 +19,7 @@ export async function direnvEnvironment(
   directory: string,
   { timeout = DEFAULT_TIMEOUT }: { readonly timeout?: number } = {},
 ): Promise<Environment> {
-  const envrc = findEnvrc(directory);
+  const envrc = findEnvrc(directory, ctx.env);
   const direnv = (envrc || ctx.env.DIRENV_DIFF) && findDirenv(ctx.env);
   if (!direnv) return ctx.env;
   const { changes } = await (await import("./snapshot.ts")).snapshotOf(ctx, { direnv, envrc, timeout });

@@ -29,7 +29,7 @@ async function runExport(
   { direnv, envrc, timeout }: SnapshotRequest,
 ): Promise<{ result: ExecResult; changes: Variables }> {
   const cwd = envrc ? dirname(envrc) : "/";
-  const result = await ctx.exec(direnv, ["export", "json"], { cwd, env: { PWD: cwd }, timeout });
+  const result = await ctx.exec(direnv, ["export", "json"], { cwd, timeout });
   return { result, changes: result.exitCode === undefined ? {} : JSON.parse(result.stdout || "{}") };
 }
 
