@@ -153,6 +153,13 @@ test.skipIf(lacks("shfmt"))("an .editorconfig that says nothing of shell scripts
   expect(runs(project)).toEqual([]);
 });
 
+test.skipIf(lacks("shfmt"))("shfmt leaves alone what .editorconfig ignores", async () => {
+  const config = "[*.sh]\nindent_size = 2\n[vendor/**]\nignore = true\n";
+  const { project, claude } = await start(["shfmt"], { ".editorconfig": config });
+  await claude.write({ "vendor/a.sh": "echo   a\n" });
+  expect([project.read("vendor/a.sh"), runs(project)]).toEqual(["echo   a\n", ["shfmt"]]);
+});
+
 test.skipIf(lacks("ruff"))("Ruff is found in a virtualenv, and leaves formatting to Black", async () => {
   const { project, claude } = await start([], { "py/pyproject.toml": "\uFEFF[tool.ruff]\r\n[tool.black]\r\n" });
   install(project, "ruff", "py/.venv/bin");
@@ -165,6 +172,24 @@ test("Prettier formats where Biome's formatter is off", async () => {
   const { project, claude } = await start(["biome", "prettier"], config);
   expect(told(await claude.write({ "a.js": "debugger ;" }))).toEqual(["a.js:1:1 lint/suspicious/noDebugger"]);
   expect(project.read("a.js")).toBe("debugger\n");
+});
+
+test.each([
+  [{ prettier: "house-style" }, 1],
+  [{ prettier: {} }, 1],
+  [{ peerDependenciesMeta: { prettier: { optional: true } } }, 0],
+  [{ scripts: { prettier: "./format.sh" } }, 0],
+])("with %j in package.json, Prettier runs %i times", async (manifest, times) => {
+  const { project, claude } = await start(["prettier"], { "package.json": JSON.stringify(manifest) });
+  await claude.write({ "a.js": "f( )" });
+  expect(runs(project)).toHaveLength(times);
+});
+
+test("ESLint works with its key in package.json", async () => {
+  const manifest = { eslintConfig: { rules: { "no-debugger": 2 } } };
+  const { project, claude } = await start(["eslint"], { "package.json": JSON.stringify(manifest) });
+  project.env.ESLINT_USE_FLAT_CONFIG = "false";
+  expect(told(await claude.write({ "a.js": "debugger;" }))).toEqual(["a.js:1:1 no-debugger"]);
 });
 
 test("ESLint works with an .eslintrc", async () => {

@@ -65,7 +65,8 @@ export class Agent {
       : transcript_path;
     await tick();
     mkdirSync(dirname(transcript), { recursive: true });
-    const line = { message: { content: [{ type: "tool_use", id }] }, timestamp: new Date() };
+    const call = { type: "tool_use", id, name: "Bash", input: { command } };
+    const line = { message: { content: [call] }, timestamp: new Date() };
     appendFileSync(transcript, `${JSON.stringify(line)}\n`);
     await tick();
     execFileSync("sh", ["-c", command], { cwd: this.project.directory, env: this.project.env, stdio: "pipe" });

@@ -23,7 +23,9 @@ test("three parallel edits all land, are formatted once, and the turn goes on", 
   expect(runs(project)).toHaveLength(5);
 
   const { hooks } = project.settings();
-  expect(Object.keys(hooks).sort().join()).toBe("PostToolBatch,PreToolUse,SessionStart,Stop,UserPromptSubmit");
+  expect(Object.keys(hooks).sort().join()).toBe(
+    "PostToolBatch,PreToolUse,SessionEnd,SessionStart,Stop,UserPromptSubmit",
+  );
   expect(hooks.PreToolUse[0].matcher).toBe("Write|Edit");
   expect(JSON.stringify(hooks)).not.toContain("async");
 });

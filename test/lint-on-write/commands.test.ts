@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { tick } from "./agent.ts";
-import { BIOME, runs, start, told } from "./setup.ts";
+import { BIOME, runs, script, start, told } from "./setup.ts";
 
 const FILES = { ...BIOME, "a.js": "debugger;\nf(1);\n", "mine.js": "f(1);\n" };
 const MESSY = "debugger ;f( 2 )\n";
@@ -42,6 +42,36 @@ test.each(["git stash -q && git stash pop -q", "touch mine.js", "git commit -qam
     expect(project.read("mine.js")).toBe(MESSY);
   },
 );
+
+test.each([
+  ["./build", MESSY],
+  ["./build not-mine.js mine.json *.jsx", MESSY],
+  ["./build ./mine.js", "debugger;\nf(2);\n"],
+  ["./build '*.js'", "debugger;\nf(2);\n"],
+])("a file that changes during `%s` is checked, and formatted only if named", async (command, text) => {
+  const { project, claude } = await start(["biome"], FILES, { fixOnStop: text === MESSY });
+  script(project, "build", `printf '${MESSY}' > mine.js`);
+  await claude.bash(command);
+  expect(told(await claude.stop())).toEqual(["mine.js:1:1 lint/suspicious/noDebugger"]);
+  expect(project.read("mine.js")).toBe(text);
+});
+
+test("what the user types before rejecting an edit is left alone", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await claude.announce("mine.js");
+  project.write({ "mine.js": MESSY });
+  expect(await claude.batch(["mine.js"], "The user doesn't want to proceed with this tool use.")).toBeSilent();
+  expect(await claude.stop()).toBeSilent();
+  expect(project.read("mine.js")).toBe(MESSY);
+});
+
+test("git's settings do not hide what Claude commits", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.git("config", "grep.patternType", "fixed");
+  project.git("config", "color.ui", "always");
+  await claude.bash("echo debugger >> a.js && git commit -qam a");
+  expect(told(await claude.stop())).toEqual(NEW_IN_A);
+});
 
 test("a background command does not make the user's later changes Claude's", async () => {
   const { project, claude } = await start(["biome"], FILES);

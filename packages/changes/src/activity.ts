@@ -24,7 +24,8 @@ const PATH_FIELDS: Readonly<Record<string, string>> = {
   MultiEdit: "file_path",
   NotebookEdit: "notebook_path",
 };
-const COMMAND_TOOLS = /^(Bash|PowerShell|Monitor)$|^mcp__/;
+export const COMMAND_TOOLS: RegExp = /^(Bash|PowerShell|Monitor)$|^mcp__/;
+const REFUSALS = ["<tool_use_error>", "The user doesn't want to ", "Permission for this ", "Permission to use "];
 
 function logOf(ctx: Context): string {
   return join(ctx.state.directory, "activity.v1.jsonl");
@@ -53,7 +54,7 @@ function field({ tool_input }: ToolCall, name: string): unknown {
 }
 
 function wasRefused({ tool_response }: ToolCall): boolean {
-  return typeof tool_response === "string" && tool_response.startsWith("<tool_use_error>");
+  return typeof tool_response === "string" && REFUSALS.some((start) => tool_response.startsWith(start));
 }
 
 /** The real path of the file that a call names for writing. */

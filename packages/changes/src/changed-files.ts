@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ancestors, type Context } from "@hooks/core";
 import { git, records } from "@hooks/git";
 import { type Batch, batches } from "./activity.ts";
-import { commandsAt } from "./commands.ts";
+import { commandsAt, namesFile } from "./commands.ts";
 import { realPath, rootOf } from "./paths.ts";
 import { stampOf, treeAt } from "./tree.ts";
 import { currentTurn, type Turn } from "./turn.ts";
@@ -15,10 +15,11 @@ export interface Change {
   readonly agent: string;
   /**
    * - `tool`: Write, Edit or NotebookEdit named the file.
-   * - `command`: it changed while a command ran.
+   * - `command`: it changed while a command that names it ran.
+   * - `meanwhile`: it changed while another command ran, so the user may have saved it.
    * - `indirect`: it was deleted, git checked it out, or it changed while a background command may have been running.
    */
-  readonly through: "tool" | "command" | "indirect";
+  readonly through: "tool" | "command" | "meanwhile" | "indirect";
   /** When the batch of tool calls ended. */
   readonly at: number;
 }
@@ -72,7 +73,8 @@ export async function changedFiles(ctx: Context): Promise<Change[]> {
       // A deletion shows only in its directory's time, which any later change there moves on.
       const time = (stamp ?? [...ancestors(path)].map(stampOf).find(Boolean))?.changed ?? 0;
       for (const batch of await runningAt(time, { orLater: !stamp })) {
-        add(path, batch, stamp && isWrittenHere && time <= batch.end ? "command" : "indirect");
+        if (!stamp || !isWrittenHere || time > batch.end) add(path, batch, "indirect");
+        else add(path, batch, namesFile(ctx, batch, path) ? "command" : "meanwhile");
       }
     }
   }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { basename, extname } from "node:path";
 import type { Context } from "@hooks/core";
-import { type Batch, batches } from "./activity.ts";
+import { type Batch, batches, COMMAND_TOOLS } from "./activity.ts";
 import { pause } from "./lock.ts";
 import { stampOf } from "./tree.ts";
 import { currentTurn, type Turn } from "./turn.ts";
@@ -9,8 +10,14 @@ import { currentTurn, type Turn } from "./turn.ts";
 // and only when a file has changed. The client writes the transcript a moment late.
 const TRANSCRIPT_POLLS = 12;
 
-/** Adds the time at which each tool call was made. */
-function readCallTimes(transcript: string, offset: number, times: Map<string, number | undefined>): void {
+/** By its id, when each command was called and what it said. Undefined for one that the transcript lacks. */
+type Calls = Map<string, { readonly time: number; readonly text: string } | undefined>;
+
+function callsIn(ctx: Context, transcript: string): Calls {
+  return ctx.shared(`@hooks/changes calls ${transcript}`, (): Calls => new Map());
+}
+
+function readCalls(transcript: string, offset: number, calls: Calls): void {
   const bytes = Buffer.alloc(Math.max(0, (stampOf(transcript)?.size ?? 0) - offset));
   if (bytes.length === 0) return;
   const descriptor = openSync(transcript, "r");
@@ -20,7 +27,10 @@ function readCallTimes(transcript: string, offset: number, times: Map<string, nu
     if (!line.includes('"tool_use"')) continue;
     try {
       const { message, timestamp } = JSON.parse(line);
-      for (const { type, id } of message.content) if (type === "tool_use") times.set(id, Date.parse(timestamp));
+      for (const { type, id, name, input } of message.content) {
+        if (type !== "tool_use" || !COMMAND_TOOLS.test(name)) continue;
+        calls.set(id, { time: Date.parse(timestamp), text: String(input.command ?? JSON.stringify(input)) });
+      }
     } catch {
       // Not a message, or not yet a whole one.
     }
@@ -30,14 +40,25 @@ function readCallTimes(transcript: string, offset: number, times: Map<string, nu
 async function startOf(ctx: Context, { command, end }: Batch, turn: Turn | undefined): Promise<number | undefined> {
   if (!command) return undefined;
   const { id, transcript } = command;
-  const times = ctx.shared(`@hooks/changes calls ${transcript}`, () => new Map<string, number | undefined>());
-  for (let poll = 0; poll < TRANSCRIPT_POLLS && !times.has(id); poll++) {
+  const calls = callsIn(ctx, transcript);
+  for (let poll = 0; poll < TRANSCRIPT_POLLS && !calls.has(id); poll++) {
     if (poll > 0) await pause();
-    readCallTimes(transcript, turn?.transcript[0] === transcript ? turn.transcript[1] : 0, times);
+    readCalls(transcript, turn?.transcript[0] === transcript ? turn.transcript[1] : 0, calls);
     if (Date.now() - end > 1000) break;
   }
-  if (!times.has(id)) times.set(id, undefined);
-  return times.get(id);
+  if (!calls.has(id)) calls.set(id, undefined);
+  return calls.get(id)?.time;
+}
+
+/** Whether a command of a batch that `commandsAt` found has the file's name in it, or a pattern such as `*.js`. */
+export function namesFile(ctx: Context, { command, end }: Batch, path: string): boolean {
+  const calls = command && callsIn(ctx, command.transcript);
+  const start = command && calls?.get(command.id)?.time;
+  if (!calls || start === undefined) return false;
+  const names = [basename(path), ...(extname(path) ? [`*${extname(path)}`] : [])];
+  const escaped = names.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const mention = new RegExp(`(?<![\\w.-])(${escaped.join("|")})(?![\\w-]|\\.\\w)`);
+  return [...calls.values()].some((call) => call && call.time >= start && call.time <= end && mention.test(call.text));
 }
 
 /** Looks up, by a file's change time, the batches that had a command running then. */

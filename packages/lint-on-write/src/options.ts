@@ -27,7 +27,8 @@ function toolSchema(): z.ZodMiniType<Tool, Tool> {
       read: z.optional(callback<NonNullable<Step["read"]>>()),
     }),
   );
-  const config = z.union([name, z.strictObject({ file: name, contains: pattern, shared: z.optional(z.boolean()) })]);
+  const contains = z.optional(z.union([pattern, callback<(text: string) => boolean>()]));
+  const config = z.union([name, z.strictObject({ file: name, contains, shared: z.optional(z.boolean()) })]);
   return z.strictObject({
     name,
     program: z.optional(name),

@@ -52,7 +52,9 @@ function configIn(directory: string, tool: Tool): FoundConfig | undefined {
     const config = directory.endsWith(sep) ? directory + file : directory + sep + file;
     // `trim` drops a byte-order mark.
     const text = existsSync(config) ? readText(config)?.trim() : undefined;
-    if (text !== undefined && (contains?.test(text) ?? true)) return { config, text, isConfigShared: shared };
+    if (text === undefined) continue;
+    const counts = typeof contains === "function" ? contains(text) : (contains?.test(text) ?? true);
+    if (counts) return { config, text, isConfigShared: shared };
   }
   return undefined;
 }

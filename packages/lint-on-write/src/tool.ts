@@ -17,7 +17,7 @@ export type Config =
   | string
   | {
       readonly file: string;
-      readonly contains?: RegExp;
+      readonly contains?: RegExp | ((text: string) => boolean);
       /** Other programs read it too, so it is no surprise when the tool is not installed. */
       readonly shared?: boolean;
     };

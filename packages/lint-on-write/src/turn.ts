@@ -39,7 +39,7 @@ export async function onPrompt(event: HookInput<"UserPromptSubmit">, ctx: Contex
 async function isDue(ctx: Context, { path, through, at }: Change): Promise<boolean> {
   if (through === "indirect" || !isPlainFile(path)) return false;
   const changed = stampOf(path)?.changed ?? 0;
-  if (through === "command") return !isGenerated(path);
+  if (through !== "tool") return !isGenerated(path);
   if (changed <= at) return true;
   const memory = recall(ctx, path);
   return (
@@ -48,13 +48,16 @@ async function isDue(ctx: Context, { path, through, at }: Change): Promise<boole
   );
 }
 
-async function dueFiles(ctx: Context, working: readonly string[]): Promise<string[]> {
+/** Each file to check, and whether it is surely Claude's and may be rewritten. */
+async function dueFiles(ctx: Context, working: readonly string[]): Promise<Map<string, boolean>> {
   const changes = await changedFiles(ctx);
-  const files = new Set<string>();
-  for (const change of changes) if (await isDue(ctx, change)) files.add(change.path);
+  const files = new Map<string, boolean>();
+  for (const change of changes) {
+    if (await isDue(ctx, change)) files.set(change.path, files.get(change.path) || change.through !== "meanwhile");
+  }
   // A subagent that is still at work may yet use what it has declared.
   for (const { agent, path } of changes) if (working.includes(agent)) files.delete(path);
-  return [...files];
+  return files;
 }
 
 /** For a file that the fixes changed, what is left takes the place of what was found. */
@@ -73,7 +76,11 @@ async function withFixes(ctx: Context<Options>, subjects: readonly Subject[], fo
 
 async function finishTurn(ctx: Context<Options>, working: readonly string[]): Promise<say.Said> {
   withdrawEdits(ctx, working.length > 0 ? "" : undefined);
-  const { subjects, pastLimits } = await subjectsAmong(ctx, await dueFiles(ctx, working));
+  const due = await dueFiles(ctx, working);
+  const { subjects: candidates, pastLimits } = await subjectsAmong(ctx, [...due.keys()]);
+  const subjects = candidates.map((subject) =>
+    due.get(subject.file) ? subject : { ...subject, tasks: subject.tasks.filter(({ kind }) => kind === "lint") },
+  );
   const found = await check(ctx, subjects);
   const { findings, failures } =
     subjects.length > 0 && ctx.options.fixOnStop ? await withFixes(ctx, subjects, found) : found;

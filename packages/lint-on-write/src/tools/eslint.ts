@@ -2,15 +2,16 @@ import { basename } from "node:path";
 import type { ExecResult } from "@hooks/core";
 import { type Finding, type Place, SYNTAX, type Tool } from "../tool.ts";
 import { MODULES, SCRIPTS } from "./extensions.ts";
+import { hasKey } from "./manifest.ts";
 
 interface EslintFile {
   readonly filePath: string;
   readonly messages: { ruleId: string | null; fatal?: boolean; line?: number; column?: number; message: string }[];
 }
 
-/** With an .eslintrc, ESLint knows no flag for keeping quiet about ignored files. */
+/** Without a flat config, ESLint knows no flag for keeping quiet about ignored files. */
 function eslintArgs({ config }: Place): string[] {
-  return ["--format", "json", ...(basename(config).startsWith(".eslintrc") ? [] : ["--no-warn-ignored"])];
+  return ["--format", "json", ...(basename(config).startsWith("eslint.config") ? ["--no-warn-ignored"] : [])];
 }
 
 function readEslint({ stdout }: ExecResult): Finding[] {
@@ -32,6 +33,7 @@ export const eslint: Tool = {
   configs: [
     ...MODULES.map((extension) => `eslint.config${extension}`),
     ...["", ".js", ".cjs", ".json", ".yaml", ".yml"].map((extension) => `.eslintrc${extension}`),
+    { file: "package.json", contains: hasKey("eslintConfig"), shared: true },
   ],
   lint: { args: eslintArgs, read: readEslint },
   fix: { args: (place: Place): string[] => ["--fix", ...eslintArgs(place)], read: readEslint },

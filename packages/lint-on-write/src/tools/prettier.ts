@@ -4,6 +4,7 @@ import { directoriesUp } from "@hooks/changes";
 import type { ExecResult } from "@hooks/core";
 import { type Finding, findingsIn, type Place, SYNTAX, type Tool } from "../tool.ts";
 import { MODULES, WEB } from "./extensions.ts";
+import { hasKey } from "./manifest.ts";
 
 /** Prettier reads only the ignore files in its working directory, unless it is told of others. */
 function ignoreFiles({ file, config, root }: Place): string[] {
@@ -20,8 +21,8 @@ export const prettier: Tool = {
   configs: [
     ...["", ".json", ".json5", ".yaml", ".yml", ".toml", ...MODULES].map((extension) => `.prettierrc${extension}`),
     ...MODULES.map((extension) => `prettier.config${extension}`),
-    // A script or a dependency of that name is no config.
-    { file: "package.json", contains: /"prettier"\s*:\s*(\{|"(@|\.|[^" ]*prettier-config)[^" ]*")/ },
+    { file: "package.json", contains: hasKey("prettier") },
+    { file: "package.yaml", contains: /^prettier:/m },
   ],
   format: {
     args: (place: Place): string[] => [

@@ -1,5 +1,6 @@
+import { readText } from "@hooks/changes";
 import type { ExecResult } from "@hooks/core";
-import { type Finding, SYNTAX, type Tool } from "../tool.ts";
+import { type Finding, type Place, SYNTAX, type Tool } from "../tool.ts";
 
 interface Comment {
   readonly file: string;
@@ -30,6 +31,11 @@ export const shellcheck: Tool = {
 const SHFMT_KEYS =
   /^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line)\s*=/m;
 
+/** A file that is named is otherwise formatted although it is ignored. Before 3.8 the flag fails, and no file changes. */
+function ignoreArgs({ config }: Place): string[] {
+  return /^\s*ignore\s*=\s*true\b/m.test(readText(config) ?? "") ? ["--apply-ignore"] : [];
+}
+
 export const shfmt: Tool = {
   name: "shfmt",
   ...SCRIPTS,
@@ -38,5 +44,5 @@ export const shfmt: Tool = {
     { file: ".editorconfig", contains: /^\s*\[.*\b(sh|bash|shell)\b.*\]/m, shared: true },
   ],
   // Any style flag would turn .editorconfig off.
-  format: { args: ["-w"] },
+  format: { args: (place: Place): string[] => ["-w", ...ignoreArgs(place)] },
 };
