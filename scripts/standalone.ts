@@ -1,6 +1,6 @@
 // Assembles the CLI and its locked dependencies in standalone/, which is what a git install of this repository holds.
 // The root cannot depend on them itself, because npm does not understand `workspace:` ranges.
-import { cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { execa } from "execa";
 
@@ -13,3 +13,5 @@ await execa("pnpm", ["--filter=@hooks/cli", "deploy", "--prod", "--config.node-l
 // A copy, because `npm pack` hangs on pnpm's hard links.
 cpSync(DEPLOYED, "standalone", { recursive: true, filter: (path: string): boolean => !LEFT_OUT.test(basename(path)) });
 rmSync(DEPLOYED, { recursive: true });
+// A `hooks` command that links here has to survive a rebuild.
+chmodSync("standalone/dist/bin.js", 0o755);

@@ -16,14 +16,39 @@ async function expectWorkingCommand(directory) {
   return project;
 }
 
-test("npm installs a working command from the git URL, which builds the same runner as a checkout", {
-  timeout: TEN_MINUTES,
-}, async () => {
+async function freshClone() {
   const source = Project.create();
   const { stdout } = await run(REPOSITORY, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
   for (const name of stdout.split("\0").filter((file) => file && existsSync(join(REPOSITORY, file))))
     cpSync(join(REPOSITORY, name), source.path(name));
   source.commit();
+  return source;
+}
+
+test("protect wires a project and links the command, also where npm's prefix is out of reach", {
+  timeout: TEN_MINUTES,
+}, async () => {
+  const source = await freshClone();
+  // Only the build gets this machine's settings. The link has to land in a scratch home.
+  await run(source.directory, "npm", "run", "prepare");
+  const project = Project.create({ file: "" });
+  const protect = (prefix) =>
+    project.run(source.path("node_modules/.bin/tsx"), [source.path("scripts/protect.ts"), "."], {
+      env: { npm_config_prefix: prefix, npm_config_offline: "true" },
+    });
+  for (const [prefix, linkedIn] of [
+    [project.path("../npm"), project.path("../npm/bin")],
+    [project.path("file/npm"), project.path("../.local/bin")],
+  ]) {
+    expect((await protect(prefix)).stdout).toContain(`${linkedIn} now links to this clone. Add that directory`);
+    expect(await project.run(join(linkedIn, "hooks"), ["sync", "--check"])).toMatchObject({ exitCode: 0 });
+  }
+});
+
+test("npm installs a working command from the git URL, which builds the same runner as a checkout", {
+  timeout: TEN_MINUTES,
+}, async () => {
+  const source = await freshClone();
   const directory = scratchDirectory();
   await run(directory, "npm", "install", "--prefix", ".", `git+file://${source.directory}`);
   const project = await expectWorkingCommand(directory);
