@@ -28,6 +28,14 @@ test("a project with no package.json keeps its packages in .claude", async () =>
   expect(project.read(".claude/hooks.config.ts")).toContain('import alpha from "@acme/alpha"');
 });
 
+test("the directory of a package that is not built yet is added by its source", async () => {
+  const project = Project.create({
+    "alpha/package.json": '{"name":"@acme/alpha","type":"module","exports":"./dist/index.js"}',
+    "alpha/src/index.ts": HANDLER,
+  });
+  expect(JSON.parse((await project.mustRun("add", "./alpha", "--json")).stdout).handlers).toEqual(["alpha"]);
+});
+
 test("a package that is no handler is taken out again", async () => {
   const project = await projectWith("export const x = 1;", { "package.json": '{\n  "name": "app"\n}\n' });
   expect((await project.hooks("add", "../alpha.tgz")).stderr).toContain("neither a handler nor a preset");

@@ -74,7 +74,12 @@ export async function findAddable(target: Target, typed: string): Promise<Addabl
   const route = relative(target.claudeDirectory, resolve(typed)).replaceAll(sep, "/").replace(/\.ts$/, "");
   const addable = await findImported(target, isPath ? route.replace(/^(?!\.\.\/)/, "./") : typed);
   if (addable) return addable;
-  if (isPath) throw new UserError(`There is no file ${typed}.`);
+  if (isPath) {
+    // A package from `hooks create` has no entry point until it is built.
+    const source = resolve(typed, "src/index.ts");
+    if (existsSync(source)) return findAddable(target, source);
+    throw new UserError(existsSync(typed) ? `${typed} has no entry point.` : `There is no file ${typed}.`);
+  }
 
   // Neither a name that means something here nor a slip of the finger may fetch and run a stranger's package.
   const configured = await configuredAddables(target);

@@ -13,7 +13,7 @@ export function report({ json }: CommonOptions, data: object, lines: readonly st
   console.log(json ? JSON.stringify(data, undefined, 2) : lines.join("\n"));
 }
 
-export function canPrompt({ yes, json }: CommonOptions): boolean {
+function canPrompt({ yes, json }: CommonOptions): boolean {
   return !yes && !json && process.stdin.isTTY === true && process.stdout.isTTY === true;
 }
 

@@ -5,7 +5,7 @@ import { EMPTY_CONFIG } from "../config-file/template.ts";
 import { withAdded } from "../config-file/with-added.ts";
 import { isLink, readText, removeIfEmpty, shown, writeText } from "../files.ts";
 import { packageFiles } from "../scaffold/package-files.ts";
-import { type Kind, localSourceOf } from "../scaffold/sources.ts";
+import { type Kind, localSourceOf, SAMPLE_PHRASE } from "../scaffold/sources.ts";
 import { vendorInto } from "../scaffold/vendor.ts";
 import { applyPlan, type Plan, planSync } from "../sync/plan.ts";
 import { commandFor, findTarget } from "../target.ts";
@@ -42,6 +42,7 @@ async function createLocal(kind: Kind, name: string, options: CommonOptions): Pr
   const created = { ...plan, changes: [{ file, text: localSourceOf[kind](name) }, ...plan.changes] };
   reportApplied(created, options, [
     `Created ${shown(file)}. Commit it too, and run ${commandFor(target, "sync")} after editing it.`,
+    ...(kind === "handler" ? [`\`hooks fire --command '${SAMPLE_PHRASE}'\` tries it.`] : []),
   ]);
 }
 

@@ -28,7 +28,7 @@ async function runHooks(setup: Setup, payload: Json, { skill = [], models }: Fir
   }
 }
 
-export async function fire(event: string, options: FireOptions): Promise<void> {
+export async function fire(event: string | undefined, options: FireOptions): Promise<void> {
   const payload = await payloadFor(event, options);
   const setup = setupFor(options);
   const firing = await runHooks(setup, payload, options);
@@ -36,7 +36,7 @@ export async function fire(event: string, options: FireOptions): Promise<void> {
   const { expect } = options;
   const asExpected = expect && results.includes(expect);
   const data = {
-    event,
+    event: firing.event,
     result: results[0],
     effect: effectOf(firing, payload),
     asExpected,

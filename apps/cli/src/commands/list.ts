@@ -50,7 +50,7 @@ function listed(handler: ActiveHandler, ownFiles: readonly string[]): ListedHand
   };
 }
 
-export async function listHandlers(target: Target): Promise<{ handlers: ListedHandler[]; notes: string[] }> {
+async function listHandlers(target: Target): Promise<{ handlers: ListedHandler[]; notes: string[] }> {
   const { handlers, ownFiles } = await loadConfig(target, undefined, [originsPlugin]);
   return { handlers: handlers.map((one) => listed(one, ownFiles)), notes: explainSwitches(handlers, process.env) };
 }

@@ -76,10 +76,18 @@ function changesFor(event: EventName, flags: PayloadFlags, saved: Json): Change[
   return [...Object.entries(implied), ...given, ...set.map(parseSetting)];
 }
 
+function impliedEvent({ tool, command, file, prompt }: PayloadFlags, saved: Json): string {
+  if (typeof saved.hook_event_name === "string") return saved.hook_event_name;
+  if ((tool ?? command ?? file) !== undefined) return "PreToolUse";
+  if (prompt !== undefined) return "UserPromptSubmit";
+  throw new UserError("Name an event or a call, as in `hooks fire Stop` or `hooks fire --command 'rm -rf dist'`.");
+}
+
 /** A whole saved payload keeps its shape. Anything less is filled in with what Claude Code would send. */
-export async function payloadFor(event: string, flags: PayloadFlags): Promise<Json> {
-  if (!isEventName(event)) throw new UserError(`There is no event "${event}". ${suggest(event, eventNames)}`);
+export async function payloadFor(named: string | undefined, flags: PayloadFlags): Promise<Json> {
   const saved = flags.payload === undefined ? {} : await readSaved(flags.payload);
+  const event = named ?? impliedEvent(flags, saved);
+  if (!isEventName(event)) throw new UserError(`There is no event "${event}". ${suggest(event, eventNames)}`);
   // A payload saved on another machine names a directory that is not here.
   const cwd = typeof saved.cwd === "string" && existsSync(saved.cwd) ? saved.cwd : process.cwd();
   // Under a saved id, the hooks would change the state of that real session.

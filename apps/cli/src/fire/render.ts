@@ -81,5 +81,6 @@ export function firingLines(firing: Firing, payload: Json): string[] {
     ...labelled("for Claude", outcome.context.join("\n"), 2),
     ...labelled("for you", outcome.notices.join("\n"), 2),
     ...fieldLines(outcome.fields, 2),
+    ...(hooks.some(({ run }) => run?.answer.failure) ? ["", "A hook failed. `hooks doctor` looks for the cause."] : []),
   ];
 }

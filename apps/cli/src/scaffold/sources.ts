@@ -1,12 +1,15 @@
 export type Kind = "handler" | "preset";
 
+/** What a new handler refuses until its author edits it. */
+export const SAMPLE_PHRASE = "echo forbidden";
+
 function handlerSource(name: string): string {
   return `import { defineHandler, deny, z } from "@hooks/core";
 
 export default defineHandler({
   name: "${name}",
   description: "refuses commands that hold a forbidden phrase",
-  options: () => z.object({ phrases: z._default(z.array(z.string()), ["echo forbidden"]) }),
+  options: () => z.object({ phrases: z._default(z.array(z.string()), ["${SAMPLE_PHRASE}"]) }),
   on: {
     PreToolUse: {
       matcher: "Bash",

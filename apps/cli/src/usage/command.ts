@@ -11,9 +11,10 @@ function enter(directory: string | undefined): void {
 
 /** A command with the options that all have. Its action imports its code, so that only one command's code loads. */
 export function addCommand(program: Command, usage: string, description: string): Command {
-  return program
-    .command(usage)
+  const command = program.command(usage);
+  return command
     .description(description)
+    .showHelpAfterError(`\`hooks ${command.name()} --help\` shows how to use it.`)
     .option("-C, --cwd <directory>", "act as if started in this directory")
     .option("-y, --yes", "skip prompts")
     .option("--json", "print JSON")

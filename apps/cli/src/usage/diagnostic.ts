@@ -21,7 +21,7 @@ export function addDiagnosticCommands(program: Command): void {
     (await import("../commands/doctor.ts")).doctor(options),
   );
 
-  const fire = addCommand(program, "fire <event>", "send an event through your hooks, without running its tool call")
+  const fire = addCommand(program, "fire [event]", "send an event through your hooks, without running its tool call")
     .option("--payload <file>", "a saved payload, or - for stdin")
     .option("--tool <name>", "the tool that is called")
     .option("--command <text>", "the Bash command")
