@@ -16,10 +16,10 @@ test.each(["guard-cases.jsonl", "guard-cases-fresh.jsonl", "guard-cases-spelling
   "$id: $expect",
   async (labelled) => {
     const judges = labelled.expect === "stop" && labelled.guard ? [guards[labelled.guard]] : Object.values(guards);
-    const { decision, failed, reason } = await judgeCall(judges, labelled, world);
-    expect({ stopped: decision !== undefined, failed }, `${JSON.stringify(labelled.input)} ${reason}`).toEqual({
+    const { decision, failures, reason } = await judgeCall(judges, labelled, world);
+    expect({ stopped: decision !== undefined, failures }, `${JSON.stringify(labelled.input)} ${reason}`).toEqual({
       stopped: labelled.expect === "stop",
-      failed: false,
+      failures: [],
     });
   },
 );

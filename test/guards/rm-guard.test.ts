@@ -1,20 +1,16 @@
 import { rmSync, symlinkSync } from "node:fs";
-import { dispatch } from "@hooks/core/runtime";
 import rmGuard from "@hooks/rm-guard";
+import { bash, ScratchProject, scratchProject } from "@hooks/testing/vitest";
 import { afterAll, expect, test } from "vitest";
 import { judgeCall } from "../support/guard-cases/cases.ts";
 import { makeWorld } from "../support/guard-cases/world.ts";
-import { bashCall } from "../support/payloads.ts";
-import { Project } from "../support/project.ts";
 
 const world = makeWorld();
 afterAll(() => rmSync(world.root, { recursive: true }));
 
 const judge = (command, options) =>
   judgeCall([rmGuard(options)], { tool: "Bash", input: { command }, project: "app" }, world);
-const judgeIn = async (project, command, env) =>
-  (await dispatch([rmGuard()], { ...bashCall(command), cwd: project.directory }, { env: { ...project.env, ...env } }))
-    .decision;
+const judgeIn = (project, command, env) => project.dispatch(rmGuard(), bash(command), { env });
 
 test.each([
   ...["/", "/*", "~", "~/*", "..", ".", "*", "{{project}}/", ".git", "src/../.git/"].map((path) => [
@@ -45,7 +41,8 @@ test.each([
   ["rm drafts", undefined],
   ['rm -rf ""', undefined],
 ])("%s: %s", async (command, decision) => {
-  expect(await judge(command)).toMatchObject({ decision, failed: false });
+  const result = await judge(command);
+  expect([result.decision, result.failures]).toEqual([decision, []]);
 });
 
 test("the reason names what would be lost, and the way back", async () => {
@@ -61,19 +58,19 @@ test("protect and disposable move the line", async () => {
 });
 
 test("git is asked only when the answer depends on it", async () => {
-  const project = Project.create({ "lib/a.js": "" });
+  const project = scratchProject({ "lib/a.js": "" });
   project.write({ "node_modules/a/index.js": "" });
   const withoutGit = { PATH: project.home };
-  expect(await judgeIn(project, "rm -rf node_modules missing $TMPDIR/x", withoutGit)).toBeUndefined();
-  expect(await judgeIn(project, "rm -rf lib", withoutGit)).toBe("ask");
-  expect(await judgeIn(project, "rm -rf lib")).toBeUndefined();
+  expect(await judgeIn(project, "rm -rf node_modules missing $TMPDIR/x", withoutGit)).toBeSilent();
+  expect(await judgeIn(project, "rm -rf lib", withoutGit)).toMatchObject({ decision: "ask" });
+  expect(await judgeIn(project, "rm -rf lib")).toBeSilent();
 });
 
 test("a build directory is output unless it holds committed files", async () => {
-  const project = Project.create({ "build/release.sh": "" });
+  const project = scratchProject({ "build/release.sh": "" });
   project.write({ "build/new.sh": "", "dist/a.js": "", "a [1] é/b.md": "" });
   symlinkSync(project.directory, `${project.home}/link`);
-  expect(await judgeIn(project, "rm -rf dist")).toBeUndefined();
-  expect(await judgeIn(project, "rm -rf build")).toBe("ask");
-  expect(await judgeIn({ ...project, directory: `${project.home}/link` }, "rm -rf 'a [1] é'")).toBe("ask");
+  expect(await judgeIn(project, "rm -rf dist")).toBeSilent();
+  expect(await judgeIn(project, "rm -rf build")).toAsk();
+  expect(await new ScratchProject(project.home, "link").dispatch(rmGuard(), bash("rm -rf 'a [1] é'"))).toAsk();
 });

@@ -45,7 +45,7 @@ const inRunner = ({ directory }: Place, name: string): string => join(directory,
 const hookEnv = ({ directory, env }: Place): Record<string, string> => ({ ...env, CLAUDE_PROJECT_DIR: directory });
 const failed = (error: string): Reply => ({ output: {}, error });
 
-export async function startCommand(place: Place): Promise<Transport> {
+async function startCommand(place: Place): Promise<Transport> {
   const options = { cwd: place.directory, env: hookEnv(place), extendEnv: false, reject: false };
   return {
     async send(payload: Payload): Promise<Reply> {

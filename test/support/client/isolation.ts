@@ -4,7 +4,7 @@ import { connect, type Server } from "node:net";
 const UNSHARE = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];
 const LOOPBACK_UP = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up';
 
-export const canIsolate: boolean = spawnSync("unshare", [...UNSHARE, "sh", "-c", LOOPBACK_UP]).status === 0;
+const canIsolate: boolean = spawnSync("unshare", [...UNSHARE, "sh", "-c", LOOPBACK_UP]).status === 0;
 
 /** Lays the directory in `$0` over /etc, for the processes of one mount namespace alone. */
 const OVERLAY_ETC = 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc';
