@@ -1,0 +1,69 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CLI } from "../support/environment.ts";
+import { bashCall } from "../support/payloads.ts";
+import { Project } from "../support/project.ts";
+import { blockOf, blocks, pages } from "./pages.ts";
+
+const shell = (project, script) =>
+  project.run("sh", ["-ec", `hooks() { node "$CLI" "$@"; }\n${script}`], { env: { CLI } });
+
+async function protectedProject(files) {
+  const project = Project.create(files);
+  await project.mustRun("init");
+  return project;
+}
+
+test("the READMEs quote what the guards say", async () => {
+  const project = await protectedProject({ "src/main.js": "" });
+  project.write({ "dist/a.js": "", "drafts/parser.js": "", "drafts/plan.md": "", "src/main.js": "changed" });
+  const reasonFor = async (command) =>
+    (await project.fire(bashCall(command))).output?.hookSpecificOutput.permissionDecisionReason;
+  expect(await reasonFor("rm -rf dist")).toBeUndefined();
+  for (const [page, command] of [
+    ["README.md", "rm -rf drafts"],
+    ["packages/rm-guard/README.md", "rm -rf drafts"],
+    ["packages/git-guard/README.md", "git reset --hard"],
+  ])
+    expect(blockOf(page, "text").replaceAll("\n", " ")).toBe(await reasonFor(command));
+});
+
+test("the README's table of commands runs from top to bottom", async () => {
+  const project = Project.create();
+  const rows = pages["README.md"].split("## Handlers")[0].match(/^\|.*/gm);
+  const commands = rows.flatMap((row) => row.match(/(?<=`)hooks [^`]+/g) ?? []);
+  expect(commands).toContain("hooks init");
+  expect(await shell(project, commands.join("\n"))).toMatchObject({ exitCode: 0, stderr: "" });
+});
+
+test("each handler's README installs it", async () => {
+  const installs = blocks.filter(({ page, code }) => page.startsWith("packages/") && code.startsWith("hooks add "));
+  const names = installs.map(({ code }) => code.trim().replace("hooks add ", ""));
+  const { handlers } = JSON.parse((await Project.create().mustRun("add", "--json", ...names)).stdout);
+  expect(handlers.map((name) => `packages/${name}/README.md`)).toEqual(installs.map(({ page }) => page));
+  expect(names.filter((name) => !pages["README.md"].includes(`[${name}]`))).toEqual([]);
+});
+
+test("explain prints what the guards' page shows", async () => {
+  const project = await protectedProject({ "clean.sh": 'rm -rf "$1"\n' });
+  project.write({ "drafts/a.md": "a" });
+  const [typed, ...shown] = blockOf("docs/guards.md", "console").split("\n");
+  expect((await shell(project, typed.slice(2))).stdout).toBe(shown.join("\n"));
+});
+
+test("list prints what the configuration page shows", async () => {
+  const project = Project.create({ ".claude/hooks.config.ts": blockOf("docs/configuration.md", "ts") });
+  const withoutVersion = (text) => text.replace(/\d+\.\d+\.\d+/, "");
+  const { stdout } = await project.mustRun("list");
+  expect(withoutVersion(stdout)).toContain(withoutVersion(blockOf("docs/configuration.md", "text")));
+});
+
+test("the troubleshooting page's CI check passes, and its way back works without the command", async () => {
+  const project = await protectedProject();
+  project.commit();
+  rmSync(project.path(".claude/hooks/runner"), { recursive: true });
+  expect((await project.hooks("fire", "--command", "ls")).stdout).toContain("`hooks doctor` looks for the cause");
+  const [wayBack] = pages["docs/troubleshooting.md"].match(/git checkout [^`]+/);
+  const script = `${wayBack}\n${blockOf("docs/troubleshooting.md", "sh")}`;
+  expect(await shell(project, script)).toMatchObject({ exitCode: 0 });
+});
