@@ -13,8 +13,24 @@ export function isLink(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
+/** What each file held when this command first read it, which is what the command's edits start from. */
+const firstRead = new Map<string, string | undefined>();
+
 /** Undefined for a missing file. A byte-order mark is kept, so that writing the text back changes nothing. */
 export function readText(file: string): string | undefined {
+  const text = textOnDisk(file);
+  if (!firstRead.has(file)) firstRead.set(file, text);
+  return text;
+}
+
+/** Refuses if someone has saved `file` since this command read it, unless they saved what is `wanted`. */
+export function requireUnchanged(file: string, wanted: string | undefined): void {
+  if (firstRead.has(file) && ![firstRead.get(file), wanted].includes(textOnDisk(file))) {
+    throw new UserError(`${shown(file)} changed while this command ran, so it was left as it is. Run the command again.`);
+  }
+}
+
+function textOnDisk(file: string): string | undefined {
   if (!existsSync(file)) {
     if (isLink(file))
       throw new UserError(`${shown(file)} is a link to a file that does not exist. Restore it or remove the link.`);
@@ -32,6 +48,7 @@ export function readText(file: string): string | undefined {
 export function writeText(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text);
+  firstRead.delete(file);
 }
 
 export function removeIfEmpty(directory: string): void {

@@ -6,7 +6,7 @@ import { anchorClaudeDirectory } from "@hooks/runner/upkeep";
 import semver from "semver";
 import { loadConfig } from "../compile/load-config.ts";
 import { compileRunner, installationOf } from "../compile/runner-files.ts";
-import { shown } from "../files.ts";
+import { requireUnchanged, shown } from "../files.ts";
 import { findLaunchDirs, wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
 import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
@@ -20,6 +20,7 @@ import { unwire, wire } from "./settings-changes.ts";
 /** Everything that a sync would do, worked out before anything is written. */
 export interface Plan {
   readonly target: Target;
+  readonly configText: string;
   readonly handlers: readonly ActiveHandler[];
   /** The other directories that are wired, from the root. */
   readonly launchDirs: readonly string[];
@@ -71,10 +72,13 @@ export async function planSync(target: Target, options: PlanOptions, configText?
   ];
   const warnings = [...unshared, ...launch.warnings, ...wired.flatMap(({ warnings }) => warnings)];
   const mcpFiles = wired.flatMap(({ mcpFile }) => mcpFile ?? []);
-  return { target, handlers: loaded.handlers, launchDirs, mcpFiles, changes, warnings };
+  return { target, configText: loaded.text, handlers: loaded.handlers, launchDirs, mcpFiles, changes, warnings };
 }
 
-export function applyPlan({ target, changes }: Plan): void {
+export function applyPlan({ target, configText, changes }: Plan): void {
+  // An editor, Claude Code or another command may have saved a file during the compilation or a question.
+  requireUnchanged(target.configFile, configText);
+  for (const { file, text } of changes) requireUnchanged(file, text);
   applyChanges(changes);
   if (target.scope === "project") anchorClaudeDirectory(target.claudeDirectory);
   linkEditorTypes(target.claudeDirectory);
