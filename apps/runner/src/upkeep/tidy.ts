@@ -10,7 +10,7 @@ const MONTH_IN_MS = 30 * 24 * 60 * 60 * 1000;
 export function anchorClaudeDirectory(claudeDirectory: string): void {
   const directory = join(claudeDirectory, LOCAL_DIRECTORY);
   const file = join(directory, ".gitignore");
-  if (existsSync(file)) return;
+  if (statSync(file, { throwIfNoEntry: false })?.size) return;
   mkdirSync(directory, { recursive: true });
   writeFileSync(file, "# This ignored directory keeps .claude/ in place on branches that have none.\n*\n");
 }
