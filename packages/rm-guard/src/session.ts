@@ -1,5 +1,6 @@
 // What rm-guard remembers within a session. Without a place to keep it, the guard only asks more often.
-import { dirname } from "node:path";
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
 import { ancestors, type Context } from "@hooks/core";
 import { entryPath, inspect } from "@hooks/shell";
 
@@ -7,6 +8,7 @@ import { entryPath, inspect } from "@hooks/shell";
 const CLOCK_SLACK = 20;
 /** A command that makes more than this is a build. */
 const MOST_NOTED = 50;
+const MOST_LISTED = 1000;
 
 function quietly<Value>(use: () => Value): Value | undefined {
   try {
@@ -46,19 +48,32 @@ export function madeBySession(ctx: Context): (path: string) => boolean {
   };
 }
 
+/** Appending loses no path when parallel events add to one list. */
+function addTo(list: string, path: string, ctx: Context): undefined {
+  quietly(() => {
+    mkdirSync(ctx.state.directory, { recursive: true, mode: 0o700 });
+    appendFileSync(join(ctx.state.directory, list), `\0${path}`, { mode: 0o600 });
+  });
+}
+
+function pathsIn(list: string, ctx: Context): string[] {
+  const text = quietly(() => readFileSync(join(ctx.state.directory, list), "utf8")) ?? "";
+  return text.split("\0").filter(isAbsolute).slice(-MOST_LISTED);
+}
+
 /** Notes that a path in a temp directory will hold what was moved there from elsewhere. */
 export function noteParked(path: string, ctx: Context): void {
-  quietly(() => ctx.state.set("parked", [...parkedPaths(ctx).slice(-1000), path]));
+  addTo("parked-v1", path, ctx);
 }
 
 export function parkedPaths(ctx: Context): string[] {
-  return quietly(() => ctx.state.get<string[]>("parked")) ?? [];
+  return pathsIn("parked-v1", ctx);
 }
 
 export function noteAdded(directory: string, ctx: Context): undefined {
-  quietly(() => ctx.state.set("added", [...addedDirectories(ctx), directory]));
+  addTo("added-v1", directory, ctx);
 }
 
 export function addedDirectories(ctx: Context): string[] {
-  return quietly(() => ctx.state.get<string[]>("added")) ?? [];
+  return pathsIn("added-v1", ctx);
 }
