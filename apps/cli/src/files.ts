@@ -26,7 +26,9 @@ export function readText(file: string): string | undefined {
 /** Refuses if someone has saved `file` since this command read it, unless they saved what is `wanted`. */
 export function requireUnchanged(file: string, wanted: string | undefined): void {
   if (firstRead.has(file) && ![firstRead.get(file), wanted].includes(textOnDisk(file))) {
-    throw new UserError(`${shown(file)} changed while this command ran, so it was left as it is. Run the command again.`);
+    throw new UserError(
+      `${shown(file)} changed while this command ran, so it was left as it is. Run the command again.`,
+    );
   }
 }
 
