@@ -1,8 +1,6 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { bash } from "@hooks/testing";
 import { expect, test } from "vitest";
-import { REPOSITORY } from "../support/environment.ts";
 import { Project } from "../support/project.ts";
 
 const CONFIG = ".claude/hooks.config.ts";
@@ -15,12 +13,9 @@ test("a local handler and preset are on at once, and typed in a repository with 
   expect((await project.fire(bash("echo forbidden"))).stdout).toContain("does not run");
   expect(project.git("status", "--porcelain", "--untracked-files=all")).not.toContain("node_modules");
 
-  // An editor's settings for a file that belongs to no tsconfig.json.
-  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "preserve", "--moduleResolution", "bundler"];
-  const typeCheck = () => project.run(join(REPOSITORY, "node_modules/.bin/tsc"), [...flags, CONFIG]);
-  expect(await typeCheck()).toMatchObject({ stdout: "", exitCode: 0 });
+  expect(await project.typeCheck(CONFIG)).toMatchObject({ stdout: "", exitCode: 0 });
   project.write({ [CONFIG]: 'import rmGuard from "@hooks/rm-guard";\nrmGuard({ protect: 1 });\n' });
-  expect((await typeCheck()).stdout).toContain("Type 'number' is not assignable");
+  expect((await project.typeCheck(CONFIG)).stdout).toContain("Type 'number' is not assignable");
 });
 
 test("create refuses a bad or taken name, and leaves nothing behind", async () => {

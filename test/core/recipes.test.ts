@@ -133,9 +133,8 @@ test("every recipe is checked, and type-checks", async () => {
   const files = Object.fromEntries(Object.entries(recipes).map(([name, source]) => [`.claude/${name}.ts`, source]));
   const project = Project.create(files);
   await project.useHandlers("");
-  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "preserve", "--types", "node"];
-  const types = ["--typeRoots", join(REPOSITORY, "node_modules/@types")];
-  const tsc = await project.run(join(REPOSITORY, "node_modules/.bin/tsc"), [...flags, ...types, ...Object.keys(files)]);
+  const types = ["--types", "node", "--typeRoots", join(REPOSITORY, "node_modules/@types")];
+  const tsc = await project.typeCheck(...types, ...Object.keys(files));
   expect(tsc).toMatchObject({ stdout: "", exitCode: 0 });
 });
 

@@ -49,9 +49,8 @@ for (const [name, directory] of [
 const asConfig = (value) => (typeof value === "function" ? { handlers: [value()] } : value);
 
 test("every example type-checks", async () => {
-  const flags = "--noEmit --strict --skipLibCheck --allowImportingTsExtensions --module preserve --types node";
   const files = examples.map(({ file }) => file);
-  const tsc = await project.run(join(REPOSITORY, "node_modules/.bin/tsc"), [...flags.split(" "), ...files]);
+  const tsc = await project.typeCheck("--allowImportingTsExtensions", "--types", "node", ...files);
   expect(tsc).toMatchObject({ stdout: "", exitCode: 0 });
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Settings } from "@hooks/protocol";
 import { ScratchProject, scratchDirectory } from "@hooks/testing/vitest";
 import { execa } from "execa";
-import { CLI, type Files, SYSTEM_PATH } from "./environment.ts";
+import { CLI, type Files, REPOSITORY, SYSTEM_PATH } from "./environment.ts";
 
 export { scratchDirectory };
 
@@ -71,6 +71,12 @@ export class Project extends ScratchProject {
     const ran = await this.hooks(...args);
     if (ran.exitCode !== 0) throw new Error(`hooks ${args.join(" ")} failed:\n${ran.stderr}`);
     return ran;
+  }
+
+  /** Checks files as an editor does those that belong to no tsconfig.json. */
+  typeCheck(...args: string[]): Promise<Ran> {
+    const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "preserve"];
+    return this.run(join(REPOSITORY, "node_modules/.bin/tsc"), [...flags, ...args]);
   }
 
   /** Syncs a config whose `handlers` list is this source text. All of `@hooks/core` is in scope as `core`. */

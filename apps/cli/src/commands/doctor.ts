@@ -1,6 +1,7 @@
+import { count } from "@hooks/shell";
 import { type LaunchFlags, setupFor } from "../diagnostics/launch.ts";
 import { showPosition } from "../diagnostics/places.ts";
-import { count, indented, printable } from "../diagnostics/text.ts";
+import { indented, printable } from "../diagnostics/text.ts";
 import { sendCanaries } from "../doctor/canary.ts";
 import { checkEntry } from "../doctor/entries.ts";
 import type { Finding } from "../doctor/finding.ts";

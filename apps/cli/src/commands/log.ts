@@ -1,7 +1,8 @@
 import { isWithin, repositoryRoot } from "@hooks/core";
 import { type LogEntry, logDirectory, readLog } from "@hooks/log";
+import { count } from "@hooks/shell";
 import { launchDirectory } from "../diagnostics/launch-directory.ts";
-import { count, indented, oneLine } from "../diagnostics/text.ts";
+import { indented, oneLine } from "../diagnostics/text.ts";
 import { REHEARSAL_SESSION } from "../fire/session.ts";
 import { colours, report } from "../terminal.ts";
 import type { CommonOptions } from "./options.ts";

@@ -14,7 +14,3 @@ export function oneLine(text: string): string {
 export function indented(text: string, depth: number): string {
   return printable(text).replace(/^/gm, " ".repeat(depth));
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}

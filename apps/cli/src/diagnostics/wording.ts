@@ -1,8 +1,8 @@
 import type { Entry, Setup, Source } from "@hooks/engine";
 import type { Hook } from "@hooks/protocol";
+import { count } from "@hooks/shell";
 import { colours } from "../terminal.ts";
 import { type Position, positionAt } from "./places.ts";
-import { count } from "./text.ts";
 
 /** An invalid hook is in no list, so its absence needs a word. */
 export function faultNote({ faults }: Setup): string[] {

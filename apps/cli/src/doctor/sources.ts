@@ -2,8 +2,8 @@ import { suggest } from "@hooks/core/check";
 import { describeError } from "@hooks/core/runtime";
 import type { Fault, Setup } from "@hooks/engine";
 import { eventNames, isEventName } from "@hooks/protocol";
+import { count } from "@hooks/shell";
 import { documentOf, positionAt, startOf } from "../diagnostics/places.ts";
-import { count } from "../diagnostics/text.ts";
 import { at, error, type Finding, locatedMessage, warning } from "./finding.ts";
 
 const VOIDS = "Claude Code ignores every hook in this file";
