@@ -4,7 +4,7 @@ import { PEERS } from "./peers.ts";
 import { emptyStart, peakMemory, run, runnerStart, type Start } from "./processes.ts";
 import { printTable } from "./scratch-app.ts";
 
-const ROUNDS = 40;
+const ROUNDS = 30;
 
 /** The preset's PreToolUse command hook, beside an empty script and the peers. */
 export async function benchHotPath(root: string): Promise<void> {
