@@ -1,4 +1,6 @@
 import { rmSync } from "node:fs";
+import modelSwitchCost from "@hooks/model-switch-cost";
+import { payload, run } from "@hooks/testing";
 import { expect, test } from "vitest";
 import { CLI } from "../support/environment.ts";
 import { bashCall } from "../support/payloads.ts";
@@ -66,4 +68,11 @@ test("the troubleshooting page's CI check passes, and its way back works without
   const [wayBack] = pages["docs/troubleshooting.md"].match(/git checkout [^`]+/);
   const script = `${wayBack}\n${blockOf("docs/troubleshooting.md", "sh")}`;
   expect(await shell(project, script)).toMatchObject({ exitCode: 0 });
+});
+
+test("model-switch-cost's README quotes its message", async () => {
+  const fields = { to_model: "claude-opus-5-6", from_model: "claude-sonnet-5-6", context_tokens: 180_000 };
+  const event = payload("PreModelSwitch", { ...fields, estimated_cache_write_usd: 1.13 });
+  const { reason, notice } = await run(modelSwitchCost({ confirmAboveUsd: 1 }), event);
+  expect(reason ?? notice).toBe(blockOf("packages/model-switch-cost/README.md", "text"));
 });
