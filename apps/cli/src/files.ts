@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { isWithin } from "@hooks/core";
 import writeFileAtomic from "write-file-atomic";
@@ -47,9 +47,14 @@ function textOnDisk(file: string): string | undefined {
 }
 
 /** Atomic. It writes through a link and keeps the file's mode. */
-export function writeText(file: string, text: string): void {
+export function writeText(file: string, text: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text);
+  try {
+    // The library takes a short write for a whole one, so on a full disk it would put half a file in place.
+    writeFileAtomic.sync(file, "", { tmpfileCreated: (draft: string): void => writeFileSync(draft, text) });
+  } catch (error) {
+    throw new UserError(`${shown(file)} could not be written, and is as it was. ${(error as Error).message}`);
+  }
   firstRead.delete(file);
 }
 

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { suggest } from "@hooks/core/check";
 import semver from "semver";
-import writeFileAtomic from "write-file-atomic";
 import { CLI_DIRECTORY, findPackage, type Package } from "../compile/packages.ts";
 import { writeText } from "../files.ts";
 import { type JsonDocument, valueAt } from "../json/document.ts";
@@ -63,8 +62,7 @@ export function vendorInto(directory: string, names: readonly string[]): string[
     // Lockfiles pin a tarball's content, so new content needs a new name.
     const digest = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
     const copy = `vendor/${name.replace("@hooks/", "hooks-")}-${version}-${digest}.tgz`;
-    mkdirSync(join(directory, "vendor"), { recursive: true });
-    writeFileAtomic.sync(join(directory, copy), bytes);
+    writeText(join(directory, copy), bytes);
     obsolete.push(...[copyOf(name) ?? copy].filter((old) => old !== copy));
     manifest = setValue(manifest, [fieldOf(name), name], `file:${copy}`);
     if (peers.includes(name)) manifest = withPeer(manifest, source);

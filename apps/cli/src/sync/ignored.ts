@@ -6,15 +6,20 @@ import type { Target } from "../target.ts";
 import { UserError } from "../user-error.ts";
 import type { SettingsChanges } from "./settings-changes.ts";
 
+/** Seconds. It reads only the ignore files and the index. */
+const GIT_TIMEOUT = 10;
+
 /** The rule that makes git ignore each of these files, for those that it does ignore. */
 export async function ignoreRules(root: string, files: readonly string[]): Promise<Map<string, string>> {
   const paths = new Map(files.map((file) => [relative(root, file), file]));
   const input = [...paths.keys()].join("\0");
-  const { stdout = "" } = await execa("git", ["check-ignore", "--verbose", "--stdin", "-z"], {
+  const { stdout = "", timedOut } = await execa("git", ["check-ignore", "--verbose", "--stdin", "-z"], {
     cwd: root,
     input,
     reject: false,
+    timeout: GIT_TIMEOUT * 1000,
   });
+  if (timedOut) throw new UserError(`git check-ignore gave no answer within ${GIT_TIMEOUT} s in ${shown(root)}.`);
   const rules = new Map<string, string>();
   for (const [, source, line, pattern, path = ""] of stdout.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)) {
     if (!pattern?.startsWith("!")) rules.set(paths.get(path) ?? path, `${source}:${line} (${pattern})`);
