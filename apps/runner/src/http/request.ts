@@ -1,6 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Payload } from "@hooks/core/runtime";
+import { PayloadLimitError, parseWithinLimits } from "../payload-limits.ts";
 
 /** A request that gets no further than its status. */
 export class Refusal extends Error {
@@ -40,8 +41,9 @@ export async function readPayload(request: IncomingMessage, limit: number): Prom
   const body = await readBody(request, limit);
   let payload: Payload | null;
   try {
-    payload = JSON.parse(decoder.decode(body));
-  } catch {
+    payload = parseWithinLimits(decoder.decode(body)) as Payload | null;
+  } catch (error) {
+    if (error instanceof PayloadLimitError) throw new Refusal(413, `Refused: ${error.message}.`);
     // A JSON error quotes the input, which may be private.
     throw new Refusal(400, "The body is not valid JSON.");
   }

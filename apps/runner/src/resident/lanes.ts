@@ -42,7 +42,7 @@ export class Lanes {
   #lane(name: LaneName): Lane {
     const running = this.#current.get(name);
     if (running && !running.hasFailed) return running;
-    const lane = new Lane(join(this.#directory, residentFiles.entry), (failure, input) => this.#giveUp(failure, input));
+    const lane = new Lane(join(this.#directory, residentFiles.entry), (failure, input) => this.giveUp(failure, input));
     this.#current.set(name, lane);
     this.#alive.add(lane);
     void lane.ended.then(() => this.#alive.delete(lane));
@@ -68,7 +68,7 @@ export class Lanes {
   }
 
   /** The client restarts a server that has ended, but never one that hangs. It hides the cause, so the log gets it. */
-  async #giveUp(failure: string, { hook_event_name, session_id, cwd, tool_name }: Payload): Promise<void> {
+  async giveUp(failure: string, { hook_event_name, session_id, cwd, tool_name }: Payload): Promise<void> {
     const event = { hook_event_name, session_id, cwd, tool_name };
     await logRunnerFailure(`${failure}, so the resident server ended`, event, process.env);
     await this.exit();

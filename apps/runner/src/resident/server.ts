@@ -4,19 +4,30 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { RESIDENT_SERVER, RESIDENT_TOOL } from "../layout.ts";
+import { MOST_BYTES, PayloadLimitError } from "../payload-limits.ts";
 import { failedReply } from "./lane.ts";
 import { Lanes } from "./lanes.ts";
 import type { Host } from "./messages.ts";
 
+/** A message holds its event as JSON inside JSON, which can double the size. */
+const LONGEST_MESSAGE = 2 * MOST_BYTES;
+
 /** The SDK copies all that it holds of a message with each further chunk, which is quadratic for a large one. */
-function inWholeLines(): Transform {
+function inWholeLines(onTooLong: () => void): Transform {
   let held: Buffer[] = [];
+  let length = 0;
   return new Transform({
     transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
+      length += chunk.length;
+      if (length > LONGEST_MESSAGE) {
+        onTooLong();
+        return;
+      }
       held.push(chunk);
       if (chunk.includes("\n")) {
         this.push(Buffer.concat(held));
         held = [];
+        length = 0;
       }
       done();
     },
@@ -43,7 +54,9 @@ export async function main({ directory }: Host): Promise<void> {
   const exit = (): void => void lanes.exit();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, exit);
   process.stdout.on("error", exit);
-  const input = process.stdin.on("close", exit).on("end", exit).pipe(inWholeLines());
-  // Past its default of 10 MB the SDK stops listening, and a command hook takes a write of any size.
+  // A message that is not read has no id to answer, so only the server's end tells the client that it failed.
+  const refuse = (): void => void lanes.giveUp(new PayloadLimitError().message, {});
+  const input = process.stdin.on("close", exit).on("end", exit).pipe(inWholeLines(refuse));
+  // Past its default of 10 MB the SDK stops listening.
   await server.connect(new StdioServerTransport(input, process.stdout, { maxBufferSize: Infinity }));
 }

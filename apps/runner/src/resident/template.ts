@@ -1,6 +1,7 @@
 import type { Payload } from "@hooks/core/runtime";
 import { CANARY_FIELD } from "@hooks/log";
 import { type EventName, factsOf, firesWithoutMcp, inputSchemas } from "@hooks/protocol";
+import { MOST_BYTES, PayloadLimitError, parseWithinLimits } from "../payload-limits.ts";
 
 // No placeholder stands for a whole payload, so each field is asked for by name. The client turns each into text: an
 // object into JSON, and both null and a missing field into nothing. The schemas say how to turn it back.
@@ -33,8 +34,9 @@ export function inputTemplate(event: EventName): Record<string, string> {
 /** A field whose type has changed reaches the handlers as its text. */
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
+    return parseWithinLimits(text);
+  } catch (error) {
+    if (error instanceof PayloadLimitError) throw error;
     return text;
   }
 }
@@ -47,14 +49,19 @@ function decodeField(schema: Schema, text: string): unknown {
   return text ? parsed(text) : undefined;
 }
 
-/** The payload from which the client filled in `inputTemplate(event)`. */
+/** The payload from which the client filled in `inputTemplate(event)`. Throws if it is past a limit. */
 export function decodeInput(event: EventName, input: Payload): Payload {
+  const sizeOf = (sent: unknown): number => (typeof sent === "string" ? Buffer.byteLength(sent) : 0);
+  if (Object.values(input).reduce((sum: number, sent) => sum + sizeOf(sent), 0) > MOST_BYTES)
+    throw new PayloadLimitError();
   const payload: Record<string, unknown> = {};
   for (const [name, schema] of fieldsOf(event)) {
     const sent = input[name];
     const value = typeof sent === "string" ? decodeField(schema, sent) : sent;
     if (value !== undefined) payload[name] = value;
   }
+  // An empty name would match no guard's matcher, where a missing one matches all.
+  if (payload.tool_name === "") delete payload.tool_name;
   const [probesWork, respondsWithObject] = OBJECT_PROBES.map((probe) => input[probe]);
   if (probesWork && !respondsWithObject) payload.tool_response = input.tool_response;
   if (input[CANARY_FIELD]) payload[CANARY_FIELD] = input[CANARY_FIELD];

@@ -1,12 +1,19 @@
 import { parentPort } from "node:worker_threads";
 import type { Config, Handler } from "@hooks/core";
-import { describeError, endRunningPrograms, type Payload, resolveHandlers } from "@hooks/core/runtime";
+import {
+  type Answer,
+  answerUnreadable,
+  describeError,
+  endRunningPrograms,
+  type Payload,
+  resolveHandlers,
+} from "@hooks/core/runtime";
 import { type EventName, eventNames } from "@hooks/protocol/facts";
 import { answerEvent } from "../answer-event.ts";
 import { containHandlers, divertStdout } from "../command/contain.ts";
 import { entrySettings } from "../entry-settings.ts";
 import { runnerFiles } from "../layout.ts";
-import { logRunnerFailure } from "../log/log-outcomes.ts";
+import { logOutcomes, logRunnerFailure } from "../log/log-outcomes.ts";
 import { type ServerReply, serverReply } from "../server-reply.ts";
 import type { FromThread, Host, ToThread } from "./messages.ts";
 import { decodeInput } from "./template.ts";
@@ -19,9 +26,21 @@ async function reportFailure(error: unknown, payload: Payload): Promise<string> 
   return failure;
 }
 
+async function answerInput(handlers: readonly Handler[], event: EventName, input: Payload): Promise<Answer> {
+  let payload: Payload;
+  try {
+    payload = decodeInput(event, input);
+  } catch (error) {
+    const answer = answerUnreadable(handlers, event, describeError(error));
+    await logOutcomes(answer.outcomes, { hook_event_name: event }, process.env);
+    return answer;
+  }
+  return answerEvent(handlers, payload, { env: process.env });
+}
+
 async function replyTo(handlers: readonly Handler[], event: EventName, input: Payload): Promise<ServerReply> {
   try {
-    return serverReply(handlers, event, await answerEvent(handlers, decodeInput(event, input), { env: process.env }));
+    return serverReply(handlers, event, await answerInput(handlers, event, input));
   } catch (error) {
     return { text: `hooks: ${await reportFailure(error, { hook_event_name: event })}`, failed: true };
   }
