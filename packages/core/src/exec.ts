@@ -24,6 +24,14 @@ export type Exec = (program: string, args?: readonly string[], options?: ExecOpt
 
 const running = new Set<() => void>();
 
+/** The watcher is one more process to start, which a short run whose programs finish at once can do without. */
+let watchAfterMs = 100;
+
+/** For a process that lasts, where the watcher starts once for all events. */
+export function watchProgramsFromTheStart(): void {
+  watchAfterMs = 0;
+}
+
 /** Ends every program that `ctx.exec` still has running, for a process that is about to exit. */
 export function endRunningPrograms(): void {
   for (const end of running) end();
@@ -32,6 +40,7 @@ export function endRunningPrograms(): void {
 export function createExec(base: { cwd: string; env: Environment; signal: AbortSignal }): Exec {
   return async (program: string, args: readonly string[] = [], options: ExecOptions = {}): Promise<ExecResult> => {
     const { execa } = await import("execa");
+    const { watchGroup } = await import("./group-watcher.ts");
     base.signal.throwIfAborted();
     // A process group of its own lets a deadline end the program's children too.
     const grouped = process.platform !== "win32";
@@ -60,10 +69,17 @@ export function createExec(base: { cwd: string; env: Environment; signal: AbortS
       end();
     };
     const timer = options.timeout === undefined ? undefined : setTimeout(expire, options.timeout * 1000);
+    let unwatch: (() => void) | undefined;
+    const watch = (): void => {
+      if (grouped && child.pid) unwatch = watchGroup(child.pid);
+    };
+    const watchTimer = watchAfterMs > 0 ? setTimeout(watch, watchAfterMs) : void watch();
     running.add(end);
     base.signal.addEventListener("abort", end);
     const result = await child;
     clearTimeout(timer);
+    clearTimeout(watchTimer);
+    unwatch?.();
     running.delete(end);
     base.signal.removeEventListener("abort", end);
 

@@ -7,6 +7,7 @@ import {
   endRunningPrograms,
   type Payload,
   resolveHandlers,
+  watchProgramsFromTheStart,
 } from "@hooks/core/runtime";
 import { type EventName, eventNames } from "@hooks/protocol/facts";
 import { answerEvent } from "../answer-event.ts";
@@ -51,6 +52,7 @@ export async function main(host: Host): Promise<void> {
   const exit = process.exit.bind(process);
   containHandlers((message) => void logRunnerFailure(`an error escaped a handler: ${message}`, {}, process.env));
   host.adaptBuiltins(divertStdout);
+  watchProgramsFromTheStart();
   try {
     const compiled = host.load(runnerFiles.handlers) as { load(): Promise<{ default: Config }> };
     const handlers = resolveHandlers((await compiled.load()).default);
