@@ -26,6 +26,8 @@ export interface Context<Options = unknown> {
 export interface EventScope {
   readonly env: Environment;
   readonly cwd: string;
+  /** The event names a directory that cannot be one, so `cwd` is a guess. */
+  readonly cwdIsMistyped: boolean;
   readonly sessionId: string;
   readonly shared: Map<string, unknown>;
 }
@@ -37,7 +39,10 @@ export function createContext(handler: Handler, scope: EventScope, signal: () =>
   const shared = <Value>(key: string, compute: () => Value): Value => remember(scope.shared, key, compute);
   return {
     env,
-    cwd,
+    get cwd(): string {
+      if (scope.cwdIsMistyped && handler.definition.guard) throw new Error("the event's cwd is not an absolute path");
+      return cwd;
+    },
     shared,
     sharedState: (name: string): SessionState => openSessionState(env, scope.sessionId, `shared ${name}`),
     get options(): unknown {

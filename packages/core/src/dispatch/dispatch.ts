@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 import { type EventName, isEventName, matches } from "@hooks/protocol/facts";
 import type { EventScope } from "../context.ts";
 import type { Environment } from "../directories.ts";
@@ -115,9 +116,12 @@ export async function dispatch(
   if (!isEventName(event)) return { outcomes: [] };
   const { env, background = false } = options;
   const handlers = configured.filter((handler) => !isSwitchedOff(handler, env));
+  // Windows' rule takes a POSIX path too, and a server may get either.
+  const cwd = typeof payload.cwd === "string" && win32.isAbsolute(payload.cwd) ? payload.cwd : undefined;
   const scope: EventScope = {
     env,
-    cwd: typeof payload.cwd === "string" && payload.cwd ? payload.cwd : env.CLAUDE_PROJECT_DIR || process.cwd(),
+    cwd: cwd ?? (env.CLAUDE_PROJECT_DIR || process.cwd()),
+    cwdIsMistyped: !cwd && Boolean(payload.cwd),
     sessionId: typeof payload.session_id === "string" ? payload.session_id : "",
     shared: new Map(),
   };

@@ -16,7 +16,11 @@ export function outcomeOf(subscription: Subscription, verdicts: readonly Verdict
 }
 
 export function describeError(error: unknown): string {
-  return typeof error === "object" && error && "message" in error ? String(error.message) : String(error);
+  try {
+    return typeof error === "object" && error && "message" in error ? String(error.message) : String(error);
+  } catch {
+    return "it threw something that has no text";
+  }
 }
 
 export function failedOutcome(event: EventName, subscription: Subscription, failure: string): Outcome {
