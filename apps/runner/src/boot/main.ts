@@ -11,7 +11,7 @@ const loaded = new Map<string, unknown>();
 
 /** Commands and edits run different code. A wrong guess only picks a slower cache. */
 function toolFamily(): string {
-  const tool = input.substr(input.indexOf('"tool_name":"') + 13, 5);
+  const tool = input?.substr(input.indexOf('"tool_name":"') + 13, 5);
   return tool === "Write" || tool === 'Edit"' ? "edit" : tool === 'Read"' ? "read" : "";
 }
 

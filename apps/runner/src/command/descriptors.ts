@@ -1,4 +1,5 @@
 import { readSync, writeSync } from "node:fs";
+import { MOST_BYTES } from "../payload-limits.ts";
 
 // Plain descriptors, because setting up Node's streams costs a fifth of a whole start.
 
@@ -16,15 +17,23 @@ function whenReady(transfer: () => number): number {
   }
 }
 
-export function readStdin(): string {
+/** Undefined for more than `MOST_BYTES`. */
+export function readStdin(): string | undefined {
   let buffer = Buffer.allocUnsafeSlow(65_536);
   let length = 0;
+  let tooLarge = false;
   for (;;) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], length * 2);
     const count = whenReady(() => readSync(0, buffer, length, buffer.length - length, null));
     if (count === 0) break;
     length += count;
+    // The rest is read and dropped, or the client's write would fail.
+    if (length > MOST_BYTES) {
+      tooLarge = true;
+      length = 0;
+    }
   }
+  if (tooLarge) return undefined;
   const text = buffer.toString("utf8", 0, length);
   return text.startsWith("\ufeff") ? text.slice(1) : text;
 }

@@ -14,6 +14,7 @@ import { type EventName, eventNames, isEventName } from "@hooks/protocol/facts";
 import { type Installation, installedHandlers, withoutRepeats } from "../installation.ts";
 import { BACKGROUND_FLAG } from "../layout.ts";
 import { logOutcomes, logRunnerFailure } from "../log/log-outcomes.ts";
+import { PayloadLimitError, parseWithinLimits } from "../payload-limits.ts";
 import { containHandlers, divertStdout } from "./contain.ts";
 import { writeAll } from "./descriptors.ts";
 import type { Launch } from "./launch.ts";
@@ -31,8 +32,9 @@ function isGuarded(handlers: readonly Handler[], event: EventName, background: b
   return subscriptions(handlers, event, background).some((subscription) => failsClosed(event, subscription));
 }
 
-function readPayload(input: string, wiredEvent: string | undefined): Payload {
-  const payload: unknown = JSON.parse(input);
+function readPayload(input: string | undefined, wiredEvent: string | undefined): Payload {
+  if (input === undefined) throw new PayloadLimitError();
+  const payload = parseWithinLimits(input);
   if (typeof payload !== "object" || !payload || Array.isArray(payload)) throw new Error("it is not a JSON object");
   const named = (payload as Payload).hook_event_name;
   if (typeof named === "string") return payload as Payload;
@@ -52,7 +54,8 @@ async function answerStdin(handlers: Handler[], installation: Installation, { ar
     payload = readPayload(input, wiredEvent);
   } catch (error) {
     // A JSON error quotes the input, which may be private.
-    const why = `the event on stdin is unreadable: ${error instanceof SyntaxError ? "it is not valid JSON" : describeError(error)}`;
+    const cause = error instanceof SyntaxError ? "it is not valid JSON" : describeError(error);
+    const why = error instanceof PayloadLimitError ? cause : `the event on stdin is unreadable: ${cause}`;
     if (wiredEvent) return render(wiredEvent, answerUnreadable(handlers, wiredEvent, why, background));
     const mayBeGuarded = eventNames.some((event) => isGuarded(handlers, event, background));
     return { stdout: "", stderr: `hooks: ${why}\n`, exitCode: mayBeGuarded ? 2 : 1 };
