@@ -4,6 +4,8 @@ import { HIDDEN } from "./outline.ts";
 const LONGEST = 500;
 /** A shorter run that a text shares with a private one is taken for chance. */
 const SHORTEST_ECHO = 12;
+/** Each word is looked for in all the private text. Past this many characters, that would hold up the answer. */
+const MOST_SEARCHED = 4_000_000;
 const SECRET_NAME = "key|token|secret|passw|credential|auth";
 const CREDENTIALS = [
   "(?<=://)[^\\s/]+(?=@)",
@@ -46,6 +48,7 @@ export function withoutCredentials(text: string): string {
 
 /** The first line of a handler's text, since later ones tend to be a program's output, without what it quotes. */
 export function redact(text: string, privateTexts: readonly string[]): string {
+  if (privateTexts.reduce((sum, { length }) => sum + length, 0) > MOST_SEARCHED) return HIDDEN;
   const [first = "", more] = text.trim().slice(0, LONGEST).split(/\r?\n/, 2);
   const secrets = `\0${privateTexts.join("\0")}\0`;
   let kept = "";
