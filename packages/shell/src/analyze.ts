@@ -13,13 +13,36 @@ export type Dialect = "bash" | "powershell";
 /** Parsed text takes several times the memory of expanded text. */
 const PARSE_COST = 4;
 
-const HEREDOC_OR_WORD = /<<-?\s*["']?(\w+)["']?.*\n[\s\S]*?(?:\n\t*\1\b|$)|'[^']*'|"[^"]*"|[^\s;|&()<>$`"']+|[$`]/g;
+/** In a shorter script, no nesting can keep the parser busy for long. */
+const SHORT_SCRIPT = 5_000;
+
+const HEREDOC_OR_QUOTED = /<<-?\s*["']?(\w+)["']?.{0,300}\n[\s\S]*?(?:\n\t*\1\b|$)|'[^']*'/;
+const WORD = /"[^"]*"|[^\s;|&()<>$`"']+|[$`]/;
+const SUBSTITUTION_EDGE = /[$<>]\(\(?|\)/;
+
+function tokensOf(source: string, token: RegExp): Iterable<RegExpExecArray> {
+  return source.matchAll(new RegExp(`${HEREDOC_OR_QUOTED.source}|${token.source}`, "g"));
+}
+
+/** The parser reads text again for each substitution around it. */
+function payForNesting(source: string, machine: Machine): void {
+  let depth = 0;
+  let paidUpTo = 0;
+  for (const { 0: token, index } of tokensOf(source, SUBSTITUTION_EDGE)) {
+    spend(machine, depth * (index - paidUpTo) * PARSE_COST);
+    paidUpTo = index;
+    if (token === ")") depth = Math.max(0, depth - 1);
+    else if (token[1] === "(" && token[0] !== "'") depth += token.length - 1;
+  }
+  spend(machine, depth * (source.length - paidUpTo) * PARSE_COST);
+}
 
 /** A parse tree takes hundreds of bytes for each word, so a long script's words are counted first. */
 function checkSize(source: string, machine: Machine): void {
   spend(machine, source.length * PARSE_COST);
+  if (source.length > SHORT_SCRIPT) payForNesting(source, machine);
   let words = 0;
-  for (const _word of source.length > limits.words ? source.matchAll(HEREDOC_OR_WORD) : []) {
+  for (const _word of source.length > limits.words ? tokensOf(source, WORD) : []) {
     if (++words > limits.words) throw new LimitError("words", "words");
   }
 }
