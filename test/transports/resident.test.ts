@@ -91,11 +91,8 @@ test("it takes an event beyond the SDK's usual limit, refuses bad calls and list
   const server = await started(await synced([guardSaying("no")]));
   expect(reasonOf(await server.send(bashCall(`touch ${"é".repeat(6_000_000)}`)))).toBe("no");
   expect(await server.client.listTools()).toEqual({ tools: [] });
-  for (const call of [
-    { name: "other" },
-    { name: "answer" },
-    { name: "answer", arguments: { hook_event_name: "No" } },
-  ]) {
+  await expect(server.client.callTool({ name: "other" })).rejects.toMatchObject({ code: -32602 });
+  for (const call of [{ name: "answer" }, { name: "answer", arguments: { hook_event_name: "No" } }]) {
     expect(await server.client.callTool(call)).toMatchObject({ isError: true });
   }
   const garbled = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: "{" };

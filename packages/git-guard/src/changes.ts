@@ -9,7 +9,7 @@ export function pathspecs(paths: readonly Argument[]): string[] {
   return values.every(isKnown) && values.length <= 1000 ? ["--", ...values] : [];
 }
 
-export function savesOf({ analysis, ctx }: Situation): Save[] {
+function savesOf({ analysis, ctx }: Situation): Save[] {
   const all = ctx.shared("@hooks/git-guard saves", () => new Map<unknown, Save[]>());
   if (!all.has(analysis)) all.set(analysis, savesIn(analysis.invocations, ctx.env));
   return all.get(analysis) as Save[];

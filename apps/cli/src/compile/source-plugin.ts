@@ -11,7 +11,7 @@ const ZOD_BEHIND: Readonly<Record<string, string>> = { "@hooks/core": "zod/mini"
  * esbuild cannot tree-shake a re-exported namespace, so `import { z }` would put all of zod in front of every event.
  * This turns it into `import * as z`, and keeps every line where it was.
  */
-export function withShakeableZod(source: string): string {
+function withShakeableZod(source: string): string {
   if (!/import\s*\{[^}]*\bz\b[^}]*\}\s*from/.test(source)) return source;
   let result = source;
   for (const statement of parseModule(source)?.program.body.toReversed() ?? []) {

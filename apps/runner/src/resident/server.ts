@@ -2,10 +2,9 @@ import { Transform, type TransformCallback } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { RESIDENT_SERVER, RESIDENT_TOOL } from "../layout.ts";
 import { MOST_BYTES, PayloadLimitError } from "../payload-limits.ts";
-import { failedReply } from "./lane.ts";
 import { Lanes } from "./lanes.ts";
 import type { Host } from "./messages.ts";
 
@@ -44,10 +43,8 @@ export async function main({ directory }: Host): Promise<void> {
   // The client calls a hook's tool whether or not it is listed, and the model sees only what is.
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const { text, failed } =
-      params.name === RESIDENT_TOOL
-        ? await lanes.answer(params.arguments ?? {}, signal)
-        : failedReply(`there is no tool ${params.name}`);
+    if (params.name !== RESIDENT_TOOL) throw new McpError(ErrorCode.InvalidParams, `there is no tool ${params.name}`);
+    const { text, failed } = await lanes.answer(params.arguments ?? {}, signal);
     return { content: [{ type: "text", text }], isError: failed };
   });
 

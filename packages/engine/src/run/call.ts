@@ -23,7 +23,7 @@ export interface Reply {
 }
 
 /** The bytes that are taken from one stream or response, so that a runaway hook cannot use up the memory. */
-export const OUTPUT_LIMIT: number = 32 * 1024 * 1024;
+const OUTPUT_LIMIT: number = 32 * 1024 * 1024;
 
 /** A stream that `enough` ends counts as complete. */
 export async function readLimited(stream: AsyncIterable<Uint8Array>, enough?: AbortSignal): Promise<string> {

@@ -22,7 +22,7 @@ interface Piece {
 const PLAIN_CHARACTERS = `${WORD_CHARACTERS}./=:,+@%-`;
 const BREAK: Piece = { text: " ", kind: "break" };
 
-export function captureOutput(script: ParsedScript | undefined, state: State, frame: Frame): string {
+function captureOutput(script: ParsedScript | undefined, state: State, frame: Frame): string {
   if (!script) return UNKNOWN;
   const stdout: string[] = [];
   frame.machine.runApart(script, state, { ...frame, stdout, redirects: [] });

@@ -26,7 +26,7 @@ export interface Script {
 }
 
 /** Code, with the whole files that it refers to read from the disk. Undefined when none of it is known. */
-export function scriptIn(content: string, frame: Frame): Script | undefined {
+function scriptIn(content: string, frame: Frame): Script | undefined {
   let file = frame.script;
   const text = replaceOrigins(content, frame.machine, (origin) => {
     const [path = ""] = origin.kind === "files" && origin.filters.length === 0 && !origin.variable ? origin.paths : [];
