@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { CLI } from "../support/environment.ts";
+import { lacks } from "../support/programs.ts";
 import { Project } from "../support/project.ts";
 
 const CONFIG = ".claude/hooks.config.ts";
@@ -63,3 +65,16 @@ test("a mistyped name is refused with a suggestion", async () => {
   await project.mustRun("init");
   expect(await project.hooks("remove", "rmguard")).toMatchObject(refusal);
 });
+
+test.skipIf(lacks("script")).each([CONFIG, ".claude/settings.json"])(
+  "remove --all keeps a %s that is saved during its question",
+  async (FILE) => {
+    const project = Project.create();
+    await project.mustRun("add", "rm-guard");
+    const user = `while ! grep -qs 'Remove them' ../log; do sleep 0.1; done; echo '{"mine":1}' > "$FILE"; printf y`;
+    const terminal = `script -qfec 'stty cols 80; node "$CLI" remove --all' ../log`;
+    const { stdout } = await project.run("sh", ["-c", `(${user}) | ${terminal}`], { env: { CLI, FILE } });
+    expect(stdout).toContain("changed while this command ran");
+    expect([project.read(FILE), project.has(".claude/hooks/runner")]).toEqual(['{"mine":1}\n', true]);
+  },
+);

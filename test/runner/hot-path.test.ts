@@ -7,6 +7,9 @@ import { Project } from "../support/project.ts";
 
 const HANDLERS = ".claude/hooks/runner/handlers.cjs";
 
+// Budgets are in Node 20's bytecode. Later versions of V8 write more for the same functions.
+const BYTECODE_GROWTH = process.versions.node.startsWith("20.") ? 1 : 1.25;
+
 async function withPreset() {
   const project = Project.create({ "src/a.js": "export {};\n", ".env": "KEY=dummy\n" });
   await project.mustRun("init");
@@ -34,7 +37,7 @@ test("what an everyday event loads stays within its budget", async () => {
   ]) {
     rmSync(directory, { recursive: true, force: true });
     expect(await project.fire(payload)).toMatchObject({ exitCode: 0, stdout: "" });
-    expect(cachedBytes()).toEqual([expect.toSatisfy((bytes) => bytes < budget)]);
+    expect(cachedBytes()).toEqual([expect.toSatisfy((bytes) => bytes < budget * BYTECODE_GROWTH)]);
   }
 });
 
@@ -46,7 +49,7 @@ test("the cache learns a new kind of command at once, and keeps a verdict's code
   await project.fire(bashCall("git status"));
   await project.fire(bashCall("git status"));
   const [simple] = cachedBytes();
-  expect(simple).toBeLessThan(260_000);
+  expect(simple).toBeLessThan(260_000 * BYTECODE_GROWTH);
   await asks();
   expect(cachedBytes()).toEqual([simple]);
   await project.fire(bashCall("npm test"));

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LOCAL_DIRECTORY } from "@hooks/runner/layout";
 import { isHandWritten } from "../config-file/template.ts";
-import { removeIfEmpty, shown } from "../files.ts";
+import { readText, removeIfEmpty, shown } from "../files.ts";
 import { wiredLaunchDirs } from "../monorepo/launch-dirs.ts";
 import { applyChanges } from "../sync/changes.ts";
 import { unlinkEditorTypes } from "../sync/editor-types.ts";
@@ -15,6 +15,8 @@ import type { CommonOptions } from "./options.ts";
 export async function removeAll(target: Target, options: CommonOptions): Promise<void> {
   const { claudeDirectory, configFile, runnerDirectory } = target;
   const keepsConfig = existsSync(configFile) && isHandWritten(readFileSync(configFile, "utf8"));
+  // Reading it this way has the removal refused if the config is edited during the question.
+  if (existsSync(configFile) && !keepsConfig) readText(configFile);
   const generated = [runnerDirectory, join(claudeDirectory, LOCAL_DIRECTORY), ...(keepsConfig ? [] : [configFile])];
   // The wiring goes first, so that it never points at a missing runner.
   const changes = [

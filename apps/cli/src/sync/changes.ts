@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isLink, readText, removeIfEmpty, writeText } from "../files.ts";
+import { isLink, readText, removeIfEmpty, requireUnchanged, writeText } from "../files.ts";
 import { type JsonDocument, parseDocument } from "../json/document.ts";
 
 export interface Change {
@@ -29,6 +29,8 @@ export function jsonChange(before: JsonDocument, { file, text }: JsonDocument): 
 }
 
 export function applyChanges(changes: readonly Change[]): void {
+  // An editor, Claude Code or another command may have saved a file during the compilation or a question.
+  for (const { file, text } of changes) requireUnchanged(file, text);
   for (const { file, text } of changes) {
     if (text === undefined) rmSync(file, { recursive: true, force: true });
     else writeText(file, text);

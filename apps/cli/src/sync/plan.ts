@@ -76,9 +76,7 @@ export async function planSync(target: Target, options: PlanOptions, configText?
 }
 
 export function applyPlan({ target, configText, changes }: Plan): void {
-  // An editor, Claude Code or another command may have saved a file during the compilation or a question.
   requireUnchanged(target.configFile, configText);
-  for (const { file, text } of changes) requireUnchanged(file, text);
   applyChanges(changes);
   if (target.scope === "project") anchorClaudeDirectory(target.claudeDirectory);
   linkEditorTypes(target.claudeDirectory);
