@@ -6,7 +6,7 @@ import { type Agent, detect, resolveCommand } from "package-manager-detector";
 import type { CommonOptions } from "./commands/options.ts";
 import { shown } from "./files.ts";
 import { valueAt } from "./json/document.ts";
-import { applyChanges, type Change, readJsonDocument } from "./sync/changes.ts";
+import { applyChanges, type Change, readJsonDocument, writeChanges } from "./sync/changes.ts";
 import { ignoreModules, unlinkEditorTypes } from "./sync/editor-types.ts";
 import type { Target } from "./target.ts";
 import { confirmOrStop } from "./terminal.ts";
@@ -94,7 +94,7 @@ export async function installPackage(target: Target, typed: string, options: Com
   // npm would take the links for packages of its own to manage.
   if (directory === target.claudeDirectory) unlinkEditorTypes(directory);
   await run(add, directory).catch((error: unknown) => {
-    applyChanges(unmake);
+    writeChanges(unmake);
     throw error;
   });
   if (directory === target.claudeDirectory) ignoreModules(directory);
@@ -111,7 +111,7 @@ export async function installPackage(target: Target, typed: string, options: Com
     manifest,
     async undo(): Promise<void> {
       if (!wasThere(name)) await run(commandLine(agent, "uninstall", [name]), directory);
-      applyChanges(unmake);
+      writeChanges(unmake);
     },
   };
 }

@@ -31,6 +31,11 @@ export function jsonChange(before: JsonDocument, { file, text }: JsonDocument): 
 export function applyChanges(changes: readonly Change[]): void {
   // An editor, Claude Code or another command may have saved a file during the compilation or a question.
   for (const { file, text } of changes) requireUnchanged(file, text);
+  writeChanges(changes);
+}
+
+/** For files that the command itself has had another program change. */
+export function writeChanges(changes: readonly Change[]): void {
   for (const { file, text } of changes) {
     if (text === undefined) rmSync(file, { recursive: true, force: true });
     else writeText(file, text);
