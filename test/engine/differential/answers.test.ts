@@ -9,6 +9,8 @@ const SLOW = { timeout: 1 };
 const context = (event, text = "SAY_context") => specific(event, { additionalContext: text });
 const request = (decision) => specific("PermissionRequest", { decision });
 const second = (output, exitCode = 0) => prints(output, exitCode, {}, "b");
+const late = (output) => sh("b", `sleep 3; echo '${JSON.stringify(output)}'`);
+const REFUSAL = { behavior: "deny", message: "SAY_no" };
 const missing = (fields) => ({ type: "command", command: "no-such-program", args: [], ...fields });
 const makesTree = sh("tree", 'mkdir -p "$HOME/tree"; echo noise; echo "$HOME/tree"');
 const accept = (event) => specific(event, { action: "accept", content: {} });
@@ -92,12 +94,8 @@ const cases = {
   ],
   PermissionRequest: [
     ["allow", "passed", prints(request({ behavior: "allow", unknown: 1 }))],
-    [
-      "deny against allow",
-      "blocked",
-      prints(request({ behavior: "deny", message: "SAY_no" })),
-      second(request({ behavior: "allow" })),
-    ],
+    ["deny, then allow", "blocked", prints(request(REFUSAL)), late(request({ behavior: "allow" }))],
+    ["allow, then deny", "passed", prints(request({ behavior: "allow" })), late(request(REFUSAL))],
     ["a rewrite", "rewritten", prints(request({ behavior: "allow", ...REWRITE }))],
     ["interrupt", "halted", prints(request({ behavior: "deny", interrupt: true }))],
     ["exit 2 against allow", "passed", prints("", 2), second(request({ behavior: "allow" }))],

@@ -52,6 +52,11 @@ export function combine(arrived: readonly Answer[], event: EventName, payload: J
     const made = answers.find(({ fields }) => fields?.worktreePath);
     answers = made ? [made] : answers.map(({ reason = "it gave no path" }) => ({ decision: "deny", reason }));
   }
+  if (event === "PermissionRequest") {
+    // The client acts on the first decision, and does not wait for a stricter one.
+    const first = answers.findIndex((answer) => answer.decision);
+    if (first >= 0) answers = answers.slice(0, first + 1);
+  }
   const { decisions } = factsOf(event);
   const decision = decisionPrecedence.find(
     (one) => decisions.includes(one) && answers.some((answer) => answer.decision === one),
