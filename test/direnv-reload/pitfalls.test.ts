@@ -231,6 +231,13 @@ describe.for(builds)("$build's direnv", ({ direnv, missing }) => {
     expect([...(await seen()), call("echo $A")]).toEqual(["inner", "inner", "outer"]);
   });
 
+  it("a watched file that is saved while the .envrc runs is not left at its old value", async () => {
+    const savedOnce = 'dotenv; [ "$A" = new ] || { sleep 0.05; echo A=new >.env; }';
+    const { fire, call } = open({ ".envrc": savedOnce, ".env": "A=old" });
+    await fire("SessionStart");
+    expect(call("echo $A")).toBe("new");
+  });
+
   it("without CLAUDE_ENV_FILE it does nothing", async () => {
     const { project } = open({ ".envrc": COUNT });
     expect(await project.dispatch(reload(), payload("SessionStart"))).toBeSilent();

@@ -33,7 +33,7 @@ async function runExport(
   return { result, changes: result.exitCode === undefined ? {} : JSON.parse(result.stdout || "{}") };
 }
 
-export async function takeSnapshot(ctx: DirenvContext, request: SnapshotRequest): Promise<Omit<Snapshot, "format">> {
+async function readOnce(ctx: DirenvContext, request: SnapshotRequest): Promise<Omit<Snapshot, "format">> {
   const { envrc, timeout } = request;
   const ownWatch = envrc ? [watchNow(envrc)] : [];
   const { result, changes } = await runExport(ctx, request);
@@ -52,4 +52,18 @@ export async function takeSnapshot(ctx: DirenvContext, request: SnapshotRequest)
   const { DIRENV_WATCHES: encoded } = { ...ctx.env, ...changes };
   const values = Object.values(changes).filter((value) => value !== null);
   return finish(changes, encoded ? decodeWatches(encoded) : ownWatch, problemOf(result, envrc, values));
+}
+
+/**
+ * A file saved while the .envrc ran may have been read before the save, and direnv's whole seconds would hide that.
+ * One more run is enough, and does not loop on an .envrc that writes a watched file itself.
+ */
+export async function takeSnapshot(ctx: DirenvContext, request: SnapshotRequest): Promise<Omit<Snapshot, "format">> {
+  const startedAt = Date.now();
+  const snapshot = await readOnce(ctx, request);
+  const savedMeanwhile = snapshot.watches.some(({ path }) => {
+    const { modified } = watchNow(path);
+    return modified !== null && Math.floor(modified) > startedAt && Math.floor(modified) <= Date.now();
+  });
+  return savedMeanwhile && snapshot.problem?.kind !== "timedOut" ? readOnce(ctx, request) : snapshot;
 }
