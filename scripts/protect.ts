@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 
 const REPOSITORY = join(import.meta.dirname, "..");
+const COMMAND_PACKAGE = join(REPOSITORY, "standalone/command");
 
 async function succeeds(program: string, ...args: string[]): Promise<boolean> {
   return !(await execa(program, args, { reject: false })).failed;
@@ -15,14 +16,13 @@ async function linkCommand(): Promise<string> {
   // Only root can write to the prefix of a system's own Node.
   for (const prefix of [npmPrefix, join(homedir(), ".local")]) {
     const where = ["--global", "--prefix", prefix];
-    if (!(await succeeds("npm", "install", ...where, "--ignore-scripts", "--install-links=false", REPOSITORY)))
-      continue;
+    if (!(await succeeds("npm", "install", ...where, "--install-links=false", COMMAND_PACKAGE))) continue;
     const directory = process.platform === "win32" ? prefix : join(prefix, "bin");
     const isOnPath = process.env.PATH?.split(delimiter).includes(directory);
     const linked = `The \`hooks\` command in ${directory} now links to this clone.`;
     return isOnPath ? linked : `${linked} Add that directory to your PATH.`;
   }
-  return `npm could not link the \`hooks\` command. \`npm link\` in ${REPOSITORY} says why.`;
+  return `npm could not link the \`hooks\` command. \`npm link\` in ${COMMAND_PACKAGE} says why.`;
 }
 
 const [directory, ...options] = process.argv.slice(2);

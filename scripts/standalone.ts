@@ -15,3 +15,9 @@ cpSync(DEPLOYED, "standalone", { recursive: true, filter: (path: string): boolea
 rmSync(DEPLOYED, { recursive: true });
 // A `hooks` command that links here has to survive a rebuild.
 chmodSync("standalone/dist/bin.js", 0o755);
+
+// What `protect` links. npm 10 would build the root again while linking it, even with --ignore-scripts.
+mkdirSync("standalone/command");
+const manifest = { name: "hooks", version: "0.0.0", private: true, type: "module", bin: { hooks: "hooks.js" } };
+writeFileSync("standalone/command/package.json", JSON.stringify(manifest));
+writeFileSync("standalone/command/hooks.js", '#!/usr/bin/env node\nimport "../dist/bin.js";\n', { mode: 0o755 });

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
 import { type SessionState, writePrivateFile } from "@hooks/core";
-import type { Snapshot } from "@hooks/direnv/snapshot";
+import { hasChanged, type Snapshot } from "@hooks/direnv/snapshot";
 import { envFileLine, loaderScript, snapshotScript } from "./scripts.ts";
 
 const textOf = (file: string): string => (existsSync(file) ? readFileSync(file, "utf8") : "");
@@ -36,6 +36,8 @@ export function publishSnapshot(store: SessionState, envrc: string, snapshot: Sn
     const watches = snapshot.watches.filter(({ modified }) => (modified ?? 0) <= Date.now());
     writePrivateFile(`${base}.watches`, watches.map(({ path }) => `${path}\n`).join(""));
     writePrivateFile(`${base}.sh`, snapshotScript(snapshot));
+    // A file saved just before this write would look older than the snapshot that lacks it.
+    if (watches.some(hasChanged)) rmSync(`${base}.sh`, { force: true });
     rmSync(`${base}.stalled`, { force: true });
   }
   store.set(key, version);
