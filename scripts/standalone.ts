@@ -1,6 +1,6 @@
 // Assembles the CLI and its locked dependencies in standalone/, which is what a git install of this repository holds.
 // The root cannot depend on them itself, because npm does not understand `workspace:` ranges.
-import { chmodSync, cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { execa } from "execa";
 
