@@ -1,7 +1,18 @@
 import { statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { lacks } from "../support/programs.ts";
-import { BIOME, ESLINT, install, OXLINT, PRETTIER, runs, start, told } from "./setup.ts";
+import {
+  BIOME,
+  ESLINT,
+  install,
+  OXLINT,
+  PRETTIER,
+  runs,
+  start,
+  start as startAlone,
+  startInCompany,
+  told,
+} from "./setup.ts";
 
 const JS = { file: "js", faulty: "debugger;\n", broken: "let = (\n" };
 const JS_LAYOUT = { messy: "f( 1 )\n", tidy: "f(1);\n" };
@@ -55,8 +66,13 @@ const adapters = {
 const testWith = (ability) => (ability ? test : () => undefined);
 const FROM_NPM = ["eslint", "oxlint", "biome", "prettier"];
 
-for (const [name, tool] of Object.entries(adapters)) {
-  describe.skipIf(!FROM_NPM.includes(name) && lacks(name))(name, () => {
+const cases = Object.entries(adapters).flatMap(([name, tool]) =>
+  (tool.tidy ? [false, true] : [false]).map((onCopies) => ({ name, tool, onCopies })),
+);
+
+for (const { name, tool, onCopies } of cases) {
+  describe.skipIf(!FROM_NPM.includes(name) && lacks(name))(onCopies ? `${name} on copies` : name, () => {
+    const start = onCopies ? startInCompany : startAlone;
     const a = `a.${tool.file}`;
     const awkward = [`-x.${tool.file}`, `app/[id]/p, é 100%.${tool.file}`];
     const each = (names, text) => Object.fromEntries(names.map((file) => [file, text]));
@@ -89,7 +105,6 @@ for (const [name, tool] of Object.entries(adapters)) {
 
     testWith(tool.tidy)("never rewrites identical bytes", async () => {
       const { project, claude } = await start([name], tool.config);
-      await claude.announce(a);
       project.write({ [a]: tool.tidy });
       const written = statSync(project.path(a)).ctimeMs;
       expect(await claude.batch([a])).toBeSilent();

@@ -1,10 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { payload } from "@hooks/testing/vitest";
 
+const CREATED = "File created successfully at: a";
+const UPDATED = "The file a has been updated successfully.";
+
 let calls = 0;
+
+const call = (tool_name, tool_input, tool_response) => ({ tool_name, tool_input, tool_use_id: "t", tool_response });
 
 /** Files' times come from a clock that ticks every few milliseconds. */
 export const tick = () => setTimeout(15);
@@ -39,22 +44,39 @@ export class Agent {
     return this.send(this.fields.agent_id ? "SubagentStop" : "Stop", { stop_hook_active: false, ...fields });
   }
 
-  async announce(name) {
-    const tool_input = { file_path: this.project.path(name), content: "" };
-    await this.send("PreToolUse", { tool_name: "Write", tool_input });
+  batch(names, tool_response = UPDATED) {
+    return this.report(names.map((file_path) => call("Write", { file_path }, tool_response)));
   }
 
-  batch(names, tool_response = "done") {
-    const call = (file_path) => ({ tool_name: "Write", tool_input: { file_path }, tool_use_id: "w", tool_response });
-    return this.send("PostToolBatch", { tool_calls: names.map(call) });
+  report(tool_calls) {
+    return this.send("PostToolBatch", { tool_calls });
   }
 
-  async write(files) {
-    for (const [name, content] of Object.entries(files)) {
-      await this.announce(name);
-      this.project.write({ [name]: content });
-    }
-    return this.batch(Object.keys(files));
+  write(files) {
+    const calls = Object.entries(files).map(([file_path, content]) =>
+      call("Write", { file_path, content }, this.project.has(file_path) ? UPDATED : CREATED),
+    );
+    this.project.write(files);
+    return this.report(calls);
+  }
+
+  /** Makes the edits, which are pairs of an old and a new string, and returns their calls. */
+  apply(file_path, ...edits) {
+    return edits.map(([old_string, new_string]) => {
+      const path = this.project.path(file_path);
+      // As the client does it.
+      writeFileSync(`${path}.tmp`, this.project.read(file_path).replace(old_string, new_string));
+      renameSync(`${path}.tmp`, path);
+      return call("Edit", { file_path, old_string, new_string }, UPDATED);
+    });
+  }
+
+  edit(name, ...edits) {
+    return this.report(this.apply(name, ...edits));
+  }
+
+  read(file_path) {
+    return this.report([call("Read", { file_path }, "")]);
   }
 
   async bash(command, input = {}) {
@@ -65,8 +87,8 @@ export class Agent {
       : transcript_path;
     await tick();
     mkdirSync(dirname(transcript), { recursive: true });
-    const call = { type: "tool_use", id, name: "Bash", input: { command } };
-    const line = { message: { content: [call] }, timestamp: new Date() };
+    const use = { type: "tool_use", id, name: "Bash", input: { command } };
+    const line = { message: { content: [use] }, timestamp: new Date() };
     appendFileSync(transcript, `${JSON.stringify(line)}\n`);
     await tick();
     execFileSync("sh", ["-c", command], { cwd: this.project.directory, env: this.project.env, stdio: "pipe" });

@@ -1,5 +1,7 @@
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bash, runSession } from "../support/client/session.ts";
+import { Project } from "../support/project.ts";
 import { tick } from "./agent.ts";
 import { BIOME, projectWith, runs } from "./setup.ts";
 
@@ -24,9 +26,8 @@ test("three parallel edits all land, are formatted once, and the turn goes on", 
 
   const { hooks } = project.settings();
   expect(Object.keys(hooks).sort().join()).toBe(
-    "PostToolBatch,PreToolUse,SessionEnd,SessionStart,Stop,UserPromptSubmit",
+    "PostToolBatch,SessionEnd,SessionStart,Stop,SubagentStart,UserPromptSubmit",
   );
-  expect(hooks.PreToolUse[0].matcher).toBe("Write|Edit");
   expect(JSON.stringify(hooks)).not.toContain("async");
 });
 
@@ -60,4 +61,36 @@ test("a subagent's command is told from the user's typing too", async () => {
   const { sentToModel } = await runSession(project, { turns, allowedTools: "Agent,Bash" });
   expect(sentToModel).toMatch(/1 new finding.*a\.js:2:1 /);
   expect(project.read("mine.js")).toBe("debugger");
+});
+
+test("an edit is told from the user's typing in the same file, and a refused edit formats nothing", async () => {
+  const project = await wired({ "a.js": "f(1);\r\ng(1);\r\n" });
+  const deny = 'echo "Not on a Friday." >&2; exit 2';
+  const hooks = { PreToolUse: [{ matcher: "Write", hooks: [{ type: "command", command: deny }] }] };
+  project.write({ ".claude/settings.local.json": JSON.stringify({ hooks }), "mine.js": "f( 1 )" });
+  await tick();
+  const whileThinking = () => {
+    project.write({ "a.js": "debugger;\r\nf(1);\r\ng(1);\r\n" });
+    return edit("f(1);\ng(1);", "f(2);\ng(2);\ndebugger;");
+  };
+  const write = { tool: "Write", input: { file_path: "mine.js", content: "" } };
+  const { sentToModel } = await runSession(project, { turns: [read("a.js"), whileThinking, write] });
+  expect(sentToModel).toMatch(/1 new finding.*a\.js:4:1 .*Not on a Friday/);
+  expect(project.read("mine.js")).toBe("f( 1 )");
+});
+
+test("the client replaces the file that it edits, which keeps a formatter's late write away from the edit", async () => {
+  const project = Project.create({ "a.js": "f(1);\n" });
+  const descriptor = openSync(project.path("a.js"), "r");
+  await runSession(project, { turns: [edit("1", "2")] });
+  expect([readFileSync(descriptor, "utf8"), project.read("a.js")]).toEqual(["f(1);\n", "f(2);\n"]);
+  closeSync(descriptor);
+});
+
+test("a subagent's file is formatted at once", async () => {
+  const project = await wired({ "a.js": "f(1);\n" });
+  const input = { description: "d", prompt: "p", subagent_type: "general-purpose", run_in_background: false };
+  const turns = [{ tool: "Agent", input }, edit("f(1);", "f( 2 )"), () => project.read("a.js"), "finished"];
+  const { toolResults } = await runSession(project, { turns, allowedTools: "Agent,Edit" });
+  expect(toolResults.at(-1).text).toContain("f(2);");
 });

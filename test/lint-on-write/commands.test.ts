@@ -58,7 +58,6 @@ test.each([
 
 test("what the user types before rejecting an edit is left alone", async () => {
   const { project, claude } = await start(["biome"], FILES);
-  await claude.announce("mine.js");
   project.write({ "mine.js": MESSY });
   expect(await claude.batch(["mine.js"], "The user doesn't want to proceed with this tool use.")).toBeSilent();
   expect(await claude.stop()).toBeSilent();
@@ -84,7 +83,6 @@ test("an edit that was refused or failed leaves the user's file alone", async ()
   const { project, claude } = await start(["biome"], FILES);
   project.write({ "mine.js": MESSY, "a.js": MESSY });
   await claude.batch(["a.js"], "<tool_use_error>String to replace not found in file.</tool_use_error>");
-  await claude.announce("mine.js");
   await claude.batch(["mine.js"], "The user doesn't want to proceed with this tool use.");
   await tick();
   project.write({ "mine.js": MESSY + MESSY });
@@ -100,11 +98,43 @@ test("in a file that both changed, the user's findings are old", async () => {
   expect(told(await claude.stop())).toEqual(["mine.js:3:1 lint/suspicious/noDebugger"]);
 });
 
-test("a command's findings are new also when an edit follows", async () => {
+test.each([
+  ["names the file", (claude) => claude.bash("echo debugger >> a.js")],
+  [
+    "does not name the file, which Claude then reads",
+    (claude) => claude.bash("./build").then(() => claude.read("a.js")),
+  ],
+])("the findings of a command that %s are new also when an edit follows", async (_, act) => {
   const { project, claude } = await start(["biome"], FILES);
-  await claude.bash("echo debugger >> a.js");
-  expect(told(await claude.write({ "a.js": project.read("a.js").replace("1", "2") }))).toEqual(NEW_IN_A);
+  script(project, "build", "echo debugger >> a.js");
+  await act(claude);
+  expect(told(await claude.edit("a.js", ["f(1)", "f(2)"]))).toEqual(NEW_IN_A);
   expect(await claude.stop()).toBeSilent();
+});
+
+test("what the user adds in the middle of a turn stays theirs when commands run and an edit follows", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await claude.bash("cat a.js");
+  project.write({ "a.js": `${FILES["a.js"]}debugger;\n` });
+  await claude.read("a.js");
+  await claude.bash("true");
+  expect(await claude.edit("a.js", ["f(1)", "f(2)"])).toBeSilent();
+  expect(await claude.stop()).toBeSilent();
+});
+
+test("an edit that a hook refused in its own words leaves the user's file alone", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.write({ "mine.js": MESSY });
+  await claude.bash("true");
+  expect(await claude.batch(["mine.js"], "Not on a Friday.")).toBeSilent();
+  expect([await claude.stop(), project.read("mine.js")]).toEqual([expect.toBeSilent(), MESSY]);
+});
+
+test("an edit whose result is in unknown words is checked", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  await tick();
+  project.write({ "mine.js": MESSY });
+  expect(told(await claude.batch(["mine.js"], "Saved."))).toEqual(["mine.js:1:1 lint/suspicious/noDebugger"]);
 });
 
 test("what Claude commits is checked, and what it checks out is not", async () => {

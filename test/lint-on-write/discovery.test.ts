@@ -14,6 +14,7 @@ import {
   runs,
   script,
   start,
+  startInCompany,
   told,
 } from "./setup.ts";
 
@@ -32,7 +33,37 @@ test("the nearest config picks the tool and its directory", async () => {
   expect(runs(project).sort()).toEqual(["biome", "biome", "eslint", "eslint"]);
 });
 
-test("the root's .prettierignore holds in a package with its own config", async () => {
+const BOTH_WAYS = [
+  ["in place", start],
+  ["on copies", startInCompany],
+];
+
+test.each(BOTH_WAYS)(
+  "a package's Biome config builds on the root's and on git's ignore rules, %s",
+  async (_, start) => {
+    const vcs = { enabled: true, clientKind: "git", useIgnoreFile: true };
+    const { project, claude } = await start(["biome"], {
+      "biome.json": JSON.stringify({ vcs, javascript: { formatter: { quoteStyle: "single" } } }),
+      "pkg/biome.json": '{ "extends": "//", "javascript": { "formatter": { "semicolons": "asNeeded" } } }',
+      "pkg/.gitignore": "out\n",
+    });
+    expect(await claude.write({ "pkg/src/a.js": 'f( "é✔" );', "pkg/out/a.js": "f( )" })).toBeSilent();
+    expect([project.read("pkg/src/a.js"), project.read("pkg/out/a.js")]).toEqual(["f('é✔')\n", "f( )"]);
+  },
+);
+
+test.each(BOTH_WAYS)("Prettier follows a script's imports, its overrides and .editorconfig, %s", async (_, start) => {
+  const { project, claude } = await start(["prettier"], {
+    ".editorconfig": "[pkg/src/**]\nindent_style = tab\n",
+    "base.mjs": "export default { singleQuote: true };",
+    "pkg/prettier.config.mjs": `import base from "../base.mjs";
+      export default { ...base, overrides: [{ files: "src/*.js", options: { semi: false } }] };`,
+  });
+  await claude.write({ "pkg/src/a.js": 'if(a){f("b")}' });
+  expect(project.read("pkg/src/a.js")).toBe("if (a) {\n\tf('b')\n}\n");
+});
+
+test.each(BOTH_WAYS)("the root's .prettierignore holds in a package with its own config, %s", async (_, start) => {
   const files = { ".prettierignore": "pkg/dist/g.js\n", "pkg/package.json": '{ "prettier": { "semi": false } }' };
   const { project, claude } = await start(["prettier"], files);
   await claude.write({ "pkg/dist/g.js": "f( )", "pkg/a.js": "f( )" });
@@ -80,7 +111,6 @@ test("a deleted file, one outside the project and a link to one are skipped", as
   project.write({ "../.prettierrc": "{}", "../out.js": "" });
   symlinkSync(project.path("../out.js"), project.path("link.js"));
   expect(await claude.write({ "../out.js": "f( )", "link.js": "g( )", "node_modules/a/a.js": "f( )" })).toBeSilent();
-  await claude.announce("gone.js");
   rmSync(project.path("gone.js"));
   expect(await claude.batch(["gone.js"])).toBeSilent();
   expect(await claude.stop()).toBeSilent();

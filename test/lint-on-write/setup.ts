@@ -35,6 +35,13 @@ export async function start(tools, files, options = {}) {
   return { project, claude: await new Agent(project, lintOnWrite(options)).prompt() };
 }
 
+/** With a subagent at work, so that formatters get copies. */
+export async function startInCompany(...args) {
+  const started = await start(...args);
+  await started.claude.send("SubagentStart");
+  return started;
+}
+
 /** `path:line:column rule` of each finding that Claude was told. */
 export function told({ context = "", failures }) {
   if (failures.length > 0) throw new Error(JSON.stringify(failures));

@@ -37,7 +37,11 @@ function readCalls(transcript: string, offset: number, calls: Calls): void {
   }
 }
 
-async function startOf(ctx: Context, { command, end }: Batch, turn: Turn | undefined): Promise<number | undefined> {
+export async function startOf(
+  ctx: Context,
+  { command, end }: Batch,
+  turn: Turn | undefined,
+): Promise<number | undefined> {
   if (!command) return undefined;
   const { id, transcript } = command;
   const calls = callsIn(ctx, transcript);
@@ -50,7 +54,7 @@ async function startOf(ctx: Context, { command, end }: Batch, turn: Turn | undef
   return calls.get(id)?.time;
 }
 
-/** Whether a command of a batch that `commandsAt` found has the file's name in it, or a pattern such as `*.js`. */
+/** Whether a command of a batch that `startOf` has looked up has the file's name in it, or a pattern such as `*.js`. */
 export function namesFile(ctx: Context, { command, end }: Batch, path: string): boolean {
   const calls = command && callsIn(ctx, command.transcript);
   const start = command && calls?.get(command.id)?.time;

@@ -3,7 +3,7 @@ import type { Context } from "@hooks/core";
 import { git } from "@hooks/git";
 import { committedSince } from "./changed-files.ts";
 import { readText } from "./paths.ts";
-import { treeAt } from "./tree.ts";
+import { isRepository, treeAt } from "./tree.ts";
 import { copyPath, currentTurn } from "./turn.ts";
 
 const MOST_DELETED_FILES = 200;
@@ -28,43 +28,51 @@ async function committedTexts(
   return texts;
 }
 
-/** What files of one work tree held before this turn: the user's uncommitted text, or git's. A new file held "". */
+/** After a checkout the new HEAD is the starting point, but after a commit it already holds the change. */
+async function committedBeforeTurn(ctx: Context, root: string, paths: readonly string[]): Promise<Map<string, string>> {
+  if (paths.length === 0 || !isRepository(ctx, root)) return new Map();
+  const [head, texts] = await Promise.all([
+    // It fails before the first commit.
+    git(ctx, root, ["rev-parse", "--verify", "HEAD"]).catch(() => ""),
+    committedTexts(ctx, root, "HEAD", paths),
+  ]);
+  const turn = currentTurn(ctx);
+  if (turn?.root !== root || head === "" || head.trim() === turn.tree?.head) return texts;
+  const committed = new Set(await committedSince(ctx, root, turn.start));
+  const own = paths.filter((path) => committed.has(path));
+  for (const path of own) texts.delete(path);
+  return new Map([...texts, ...(await committedTexts(ctx, root, turn.tree?.head, own))]);
+}
+
+/** The user's uncommitted text, or git's. */
+async function keptTexts(ctx: Context, root: string, paths: readonly string[]): Promise<Map<string, string>> {
+  const copies = currentTurn(ctx)?.copies ?? {};
+  const texts = await committedBeforeTurn(
+    ctx,
+    root,
+    paths.filter((path) => !copies[path]),
+  );
+  for (const path of paths) if (copies[path]) texts.set(path, readText(copyPath(ctx, copies[path])) ?? "");
+  return texts;
+}
+
+/** What files of one work tree held before this turn. A new file held "". One that git ignores is left out. */
 export async function textsAtTurnStart(
   ctx: Context,
   root: string,
   paths: readonly string[],
 ): Promise<Map<string, string>> {
-  const turn = currentTurn(ctx);
-  const { head, files } = await treeAt(ctx, root);
-  const deleted = Object.keys(files)
-    .filter((path) => !files[path])
-    .slice(0, MOST_DELETED_FILES);
-  const wanted = [...paths, ...deleted];
-  // After a checkout the new HEAD is the starting point, but after a commit it already holds the change.
-  const firstHead = turn?.root === root ? turn.tree?.head : head;
-  const own = new Set(turn && head && head !== firstHead ? await committedSince(ctx, root, turn.start) : []);
-  const texts = new Map([
-    ...(await committedTexts(
-      ctx,
-      root,
-      head,
-      wanted.filter((path) => !own.has(path)),
-    )),
-    ...(await committedTexts(
-      ctx,
-      root,
-      firstHead,
-      wanted.filter((path) => own.has(path)),
-    )),
-  ]);
-  const textOf = (path: string): string | undefined => {
-    const copy = turn?.copies?.[path];
-    return copy ? readText(copyPath(ctx, copy)) : texts.get(path);
-  };
-  const gone = deleted.map((path) => ({ name: basename(path), text: textOf(path) }));
-  const beforeMove = (path: string): string | undefined => {
+  const texts = await keptTexts(ctx, root, paths);
+  const unknown = paths.filter((path) => !texts.has(path));
+  // A look at the whole tree is slow in a large one.
+  if (unknown.length === 0) return texts;
+  const { files } = await treeAt(ctx, root);
+  const deleted = Object.keys(files).filter((path) => !files[path]);
+  const gone = [...(await keptTexts(ctx, root, deleted.slice(0, MOST_DELETED_FILES)))];
+  for (const path of unknown.filter((one) => files[one])) {
     const now = gone.length > 0 ? readText(path) : undefined;
-    return (gone.find(({ text }) => text === now) ?? gone.find(({ name }) => name === basename(path)))?.text;
-  };
-  return new Map(paths.map((path) => [path, textOf(path) ?? beforeMove(path) ?? ""]));
+    const moved = gone.find(([, text]) => text === now) ?? gone.find(([from]) => basename(from) === basename(path));
+    texts.set(path, moved?.[1] ?? "");
+  }
+  return texts;
 }

@@ -22,7 +22,7 @@ function isAlive({ pid, until }: Holder): boolean {
 }
 
 /** Waits until nobody in this session holds the lock. */
-export async function unlocked(ctx: Context, name: string): Promise<void> {
+async function unlocked(ctx: Context, name: string): Promise<void> {
   const { state } = ctx;
   for (let unsigned = 0; ; await pause()) {
     const holder = state.get<Holder | true>(`lock ${name}`);

@@ -13,12 +13,23 @@ function tally(lines: readonly string[]): Map<string, number> {
 
 /** Two texts of one file, in time linear to their length. */
 export class Revision {
-  readonly #lines: readonly [string[], string[]];
-  readonly #counts: readonly [Map<string, number>, Map<string, number>];
+  readonly #texts: readonly [string, string];
+  #knownLines?: readonly [string[], string[]];
+  #knownCounts?: readonly [Map<string, number>, Map<string, number>];
 
   constructor(before: string, after: string) {
-    this.#lines = [before.split("\n").map(essence), after.split("\n").map(essence)];
-    this.#counts = [tally(this.#lines[0]), tally(this.#lines[1])];
+    this.#texts = [before, after];
+  }
+
+  /** Most files have no findings, and are never split. */
+  get #lines(): readonly [string[], string[]] {
+    this.#knownLines ??= [this.#texts[0].split("\n").map(essence), this.#texts[1].split("\n").map(essence)];
+    return this.#knownLines;
+  }
+
+  get #counts(): readonly [Map<string, number>, Map<string, number>] {
+    this.#knownCounts ??= [tally(this.#lines[0]), tally(this.#lines[1])];
+    return this.#knownCounts;
   }
 
   /** Whether a finding is on a line of which the earlier text had fewer. */
@@ -47,8 +58,9 @@ export class Revision {
 
   /** Pairs findings with the earlier ones that they continue: on the same line, on a moved one, or on an edited one. */
   pair<Earlier extends Finding>(earlier: readonly Earlier[], later: readonly Finding[]): Map<Finding, Earlier> {
-    const landmarks = [this.#landmarks(0), this.#landmarks(1)] as const;
     const pairs = new Map<Finding, Earlier>();
+    if (earlier.length === 0 || later.length === 0) return pairs;
+    const landmarks = [this.#landmarks(0), this.#landmarks(1)] as const;
     const taken = new Set<Earlier>();
     for (const [byText, byPlace] of [
       [true, true],

@@ -5,7 +5,7 @@ export type { Config, Finding, Place, Step, Tool } from "./tool.ts";
 export type { Options };
 
 /** Room for a fix, a format, a lint and a look at the earlier text, each at its longest. */
-const timeout = 180;
+const timeout = 240;
 
 /**
  * Formats the files that Claude writes, and reports the findings that its change introduced.
@@ -19,17 +19,14 @@ export default defineHandler({
   options: optionsSchema,
   on: {
     UserPromptSubmit: { run: async (event, ctx) => (await import("./turn.ts")).onPrompt(event, ctx) },
-    PreToolUse: {
-      matcher: "Write|Edit",
-      // It may have to wait for a formatter.
-      timeout: 15,
-      run: async (event, ctx) => (await import("./before-edit.ts")).beforeEdit(event, ctx),
-    },
+    SubagentStart: { run: async (_event, ctx) => (await import("./company.ts")).noteCompany(ctx) },
     PostToolBatch: {
       timeout,
       async run(event, ctx) {
-        const written = (await import("@hooks/changes/activity")).recordBatch(event, ctx);
-        if (written.length === 0) return undefined;
+        const { recordBatch, recordReadings } = await import("@hooks/changes/record");
+        const written = recordBatch(event, ctx);
+        recordReadings(event, ctx, written);
+        if (written.size === 0) return undefined;
         return (await import("./after-edits.ts")).afterEdits(written, event.agent_id ?? "", ctx);
       },
     },

@@ -1,9 +1,10 @@
-import { dirname, resolve } from "node:path";
-import type { Context, Environment, ExecResult } from "@hooks/core";
+import { dirname, isAbsolute, resolve } from "node:path";
+import { type Context, type Environment, type ExecResult, isWithin } from "@hooks/core";
 import { direnvEnvironment } from "@hooks/direnv";
 import { locate } from "./locate.ts";
 import type { Options } from "./options.ts";
-import type { Task } from "./plan.ts";
+import type { Kind, Task } from "./plan.ts";
+import type { Subject } from "./subjects.ts";
 import { COMPILER_LINE, type Finding, findingsIn, SYNTAX } from "./tool.ts";
 
 /** One process: the tasks that share a tool, a config and arguments. */
@@ -22,14 +23,17 @@ export interface Failure {
 /** Findings by the absolute path of their file. */
 export type JobResult = Map<string, Finding[]> | Failure;
 
-/** In seconds. An edit waits for a tool that is rewriting its file, so this is short. */
-export const LONGEST_REWRITE = 12;
+export type Done = readonly [Job, JobResult];
+
+/** Maps a path to its counterpart in a copy of the tree. */
+export type Move = (path: string) => string;
+
 export const PAUSE_IN_MINUTES = 5;
 const PARALLEL_JOBS = 4;
 
-export async function jobsFor(ctx: Context<Options>, tasks: readonly Task[]): Promise<Job[]> {
+export async function jobsFor(ctx: Context<Options>, subjects: readonly Subject[], kind: Kind): Promise<Job[]> {
   const jobs = new Map<string, Job & { tasks: Task[] }>();
-  for (const task of tasks) {
+  for (const task of subjects.flatMap(({ tasks }) => tasks).filter((one) => one.kind === kind)) {
     const { tool, step, config, file } = task;
     const [directory, parent] = [dirname(config), dirname(file)];
     const env = await ctx.shared(`lint-on-write env ${directory}`, () => direnvEnvironment(ctx, directory));
@@ -74,22 +78,22 @@ function crash({ stderr, stdout, exitCode, failure }: ExecResult): Failure {
   return { kind: "crashed", detail: [how, telling].filter(Boolean).join(": ").slice(0, 300) };
 }
 
-/** `moved` maps each path to its counterpart in a copy of the tree, to run the job there. */
 export async function runJob(
   ctx: Context<Options>,
   { tasks, program, args, env }: Job,
-  moved: (path: string) => string = (path: string): string => path,
+  moved: Move = (path: string): string => path,
 ): Promise<JobResult> {
   const [task] = tasks;
   if (!program) return { kind: "missing", detail: "" };
-  const timeout = Math.min(ctx.options.timeout, task.kind === "lint" ? Number.POSITIVE_INFINITY : LONGEST_REWRITE);
+  const { timeout } = ctx.options;
   const hung: Failure = { kind: "hung", detail: `${timeout} s` };
   const pauseKey = `paused ${task.key} ${task.config}`;
   if (Date.now() < (ctx.state.get<number>(pauseKey) ?? 0)) return hung;
 
   const cwd = moved(dirname(task.config));
   const originals = new Map(tasks.map(({ file }) => [moved(file), file]));
-  const result = await ctx.exec(program, [...args, ...originals.keys()], { cwd, env, timeout });
+  const movedArgs = args.map((arg) => (isAbsolute(arg) && isWithin(task.root, arg) ? moved(arg) : arg));
+  const result = await ctx.exec(program, [...movedArgs, ...originals.keys()], { cwd, env, timeout });
   if (result.timedOut) {
     ctx.state.set(pauseKey, Date.now() + PAUSE_IN_MINUTES * 60_000);
     return hung;

@@ -1,10 +1,11 @@
 import type { Context } from "@hooks/core";
-import { findingsBefore } from "./baseline.ts";
 import { Revision } from "./compare.ts";
-import type { Job } from "./jobs.ts";
+import { type Job, runJob } from "./jobs.ts";
 import type { FileMemory, Tracked } from "./memory.ts";
+import { inMirror } from "./mirror.ts";
 import type { Options } from "./options.ts";
 import type { Task } from "./plan.ts";
+import type { StartingPoint } from "./starting-point.ts";
 import { type Finding, SYNTAX } from "./tool.ts";
 
 /** A finding with no status is new. */
@@ -12,7 +13,7 @@ type Judged = Finding & Partial<Tracked>;
 
 /** One file on its way through a check. */
 export interface Draft {
-  readonly memory: FileMemory;
+  readonly start: StartingPoint;
   readonly text: string;
   readonly revision: Revision;
   readonly judged: Map<Task, Judged[]>;
@@ -23,9 +24,23 @@ function isSyntax({ rule }: Finding): boolean {
 }
 
 /** Those that an earlier edit of Claude's introduced keep their status. */
-function asOld(findings: readonly Finding[], { previous, text }: FileMemory, { key }: Task): Tracked[] {
+function asOld(findings: readonly Finding[], { previous, text }: StartingPoint, { key }: Task): Tracked[] {
   const pairs = previous && new Revision(previous.text, text).pair(previous.findings[key] ?? [], findings);
   return findings.map((finding) => ({ ...finding, status: pairs?.get(finding)?.status ?? "old" }));
+}
+
+/** What a job finds in earlier texts of its files. Undefined when that cannot be found out. */
+async function findingsBefore(
+  ctx: Context<Options>,
+  whole: Job,
+  texts: ReadonlyMap<string, string>,
+): Promise<ReadonlyMap<string, Finding[]> | undefined> {
+  const [first, ...rest] = whole.tasks.filter(({ file }) => texts.has(file));
+  if (!first) return undefined;
+  const job: Job = { ...whole, tasks: [first, ...rest] };
+  const textOf = (file: string): string => texts.get(file) ?? "";
+  const result = await inMirror(ctx, job, textOf, (moved) => runJob(ctx, job, moved));
+  return result instanceof Map ? result : undefined;
 }
 
 /** Sorts a job's findings into old and new. The earlier texts are linted only where nothing else can tell. */
@@ -41,14 +56,14 @@ export async function judge(
   });
   const undecided = new Map(
     cases
-      .filter(({ task, findings, memory }) => findings.length > 0 && memory.text && !memory.findings[task.key])
+      .filter(({ task, findings, start }) => findings.length > 0 && start.text && !start.findings[task.key])
       .filter(({ findings, revision }) => !revision.explains(findings))
-      .map(({ task, memory }) => [task.file, memory.text]),
+      .map(({ task, start }) => [task.file, start.text]),
   );
   const before = await findingsBefore(ctx, job, undecided);
-  for (const { task, findings, memory, revision, judged } of cases) {
+  for (const { task, findings, start, revision, judged } of cases) {
     const old = undecided.has(task.file) ? before?.get(task.file) : [];
-    const earlier = memory.findings[task.key] ?? (old && asOld(old, memory, task));
+    const earlier = start.findings[task.key] ?? (old && asOld(old, start, task));
     const pairs = revision.pair(earlier ?? [], findings);
     // A text that did not parse hid its findings, so only the changed lines can be judged.
     const isBlind = !earlier || earlier.some(isSyntax);
@@ -62,15 +77,15 @@ export async function judge(
 
 /** What to remember about a file, and what to report now. */
 export function conclude(
-  { memory, text, judged }: Draft,
+  { start, text, judged }: Draft,
   tasks: readonly Task[],
 ): { memory: FileMemory; fresh: Finding[] } {
   const error = tasks.flatMap((task) => judged.get(task) ?? []).find((one) => !one.status && isSyntax(one));
   if (error) {
     // The last text that parsed stays the one to compare with.
     const broken = { text, message: error.message };
-    const fresh = memory.broken?.message === error.message ? [] : [error];
-    return { memory: { text: memory.text, findings: memory.findings, broken }, fresh };
+    const fresh = start.broken?.message === error.message ? [] : [error];
+    return { memory: { text: start.text, findings: start.findings, broken }, fresh };
   }
   const fresh: Finding[] = [];
   const findings: Record<string, Tracked[]> = {};

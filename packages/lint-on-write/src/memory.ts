@@ -12,12 +12,10 @@ export interface Tracked extends Finding {
 export interface FileMemory {
   /** The text that the next one is compared with. */
   readonly text: string;
-  /** When `text` was written, as long as it is open whether a command of Claude's did that. */
-  readonly changed?: number;
-  /** An edit has begun that no check has seen yet. */
-  readonly isPending?: boolean;
-  /** What was known before something other than an edit changed the file to `text`. */
-  readonly previous?: FileMemory;
+  /** When the file was last checked. */
+  readonly at?: number;
+  /** Its formatter has yet to see it. */
+  readonly isUnformatted?: boolean;
   /** The findings in `text`, by task. A task that has not seen it has no entry. */
   readonly findings: Readonly<Record<string, readonly Tracked[]>>;
   /** A later text that does not parse, and the error that was reported for it. */
@@ -54,6 +52,10 @@ export function releaseHeld(ctx: Context, file: string, memory: FileMemory): Fin
 
 export function lastSeen({ text, broken }: FileMemory): string {
   return broken?.text ?? text;
+}
+
+export function isUpToDate(memory: FileMemory | undefined, text: string): boolean {
+  return memory !== undefined && !memory.isUnformatted && lastSeen(memory) === text;
 }
 
 export function has(memory: FileMemory, status: Tracked["status"]): boolean {

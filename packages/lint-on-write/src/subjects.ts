@@ -1,4 +1,4 @@
-import { commandBehind, readText, rootOf, stampOf, textsAtTurnStart } from "@hooks/changes";
+import { readText, rootOf, stampOf, type ToolCall } from "@hooks/changes";
 import type { Context } from "@hooks/core";
 import { type FileMemory, recall } from "./memory.ts";
 import type { Options } from "./options.ts";
@@ -9,25 +9,21 @@ export interface Subject {
   readonly file: string;
   readonly root: string;
   readonly tasks: readonly Task[];
-  memory: FileMemory;
+  /** As Claude left it. */
+  readonly text: string;
+  /** The calls that have just written it. */
+  readonly edits?: { readonly agent: string; readonly calls: readonly ToolCall[] };
+  memory: FileMemory | undefined;
 }
 
 const MOST_FILES = 500;
 
-/** The text before an edit is no starting point if a command of Claude's wrote it, or if the edit never came. */
-async function startingPoint(ctx: Context, file: string, text: string): Promise<FileMemory | undefined> {
-  const memory = recall(ctx, file);
-  if (memory?.previous && memory.text === text) return memory.previous;
-  return memory?.changed && (await commandBehind(ctx, memory.changed)) ? memory.previous : memory;
-}
-
-export async function subjectsAmong(
+export function subjectsAmong(
   ctx: Context<Options>,
-  files: readonly string[],
-): Promise<{ subjects: Subject[]; pastLimits: string[] }> {
+  files: Iterable<string>,
+): { subjects: Subject[]; pastLimits: string[] } {
   const subjects: Subject[] = [];
   const pastLimits: string[] = [];
-  const unknown: Subject[] = [];
   for (const file of files) {
     const [root, stamp] = [rootOf(ctx, file), stampOf(file)];
     const tasks = root && stamp ? tasksFor(ctx, file, root) : [];
@@ -37,20 +33,7 @@ export async function subjectsAmong(
       continue;
     }
     const text = readText(file);
-    if (text === undefined) continue;
-    const memory = await startingPoint(ctx, file, text);
-    const subject = { file, root, tasks, memory: memory ?? { text: "", findings: {} } };
-    subjects.push(subject);
-    if (!memory) unknown.push(subject);
-  }
-  for (const root of new Set(unknown.map((subject) => subject.root))) {
-    const here = unknown.filter((subject) => subject.root === root);
-    const texts = await textsAtTurnStart(
-      ctx,
-      root,
-      here.map(({ file }) => file),
-    );
-    for (const subject of here) subject.memory = { text: texts.get(subject.file) ?? "", findings: {} };
+    if (text !== undefined) subjects.push({ file, root, tasks, text, memory: recall(ctx, file) });
   }
   return { subjects, pastLimits };
 }

@@ -12,14 +12,16 @@ import {
 } from "@hooks/changes";
 import { type Context, context, notice } from "@hooks/core";
 import type { HookInput } from "@hooks/protocol";
-import { withdrawEdits } from "./announcements.ts";
-import { type Checked, check, runStep } from "./check.ts";
+import { type Checked, check } from "./check.ts";
+import { noteStop } from "./company.ts";
 import { isGenerated } from "./generated.ts";
-import { forgetFiles, has, lastSeen, recall, releaseHeld } from "./memory.ts";
+import { forgetFiles, has, isUpToDate, lastSeen, recall, releaseHeld } from "./memory.ts";
 import * as say from "./messages.ts";
 import type { Options } from "./options.ts";
 import { LARGEST_FILE, tasksFor } from "./plan.ts";
 import { untoldProblems } from "./problems.ts";
+import { rewrite } from "./rewrite.ts";
+import { startingPoints } from "./starting-point.ts";
 import { type Subject, subjectsAmong } from "./subjects.ts";
 
 const CONTINUED = "continued";
@@ -42,10 +44,7 @@ async function isDue(ctx: Context, { path, through, at }: Change): Promise<boole
   if (through !== "tool") return !isGenerated(path);
   if (changed <= at) return true;
   const memory = recall(ctx, path);
-  return (
-    (memory && (has(memory.previous ?? memory, "held") || lastSeen(memory) === readText(path))) ||
-    commandBehind(ctx, changed)
-  );
+  return (memory && (has(memory, "held") || lastSeen(memory) === readText(path))) || commandBehind(ctx, changed);
 }
 
 /** Each file to check, and whether it is surely Claude's and may be rewritten. */
@@ -62,11 +61,15 @@ async function dueFiles(ctx: Context, working: readonly string[]): Promise<Map<s
 
 /** For a file that the fixes changed, what is left takes the place of what was found. */
 async function withFixes(ctx: Context<Options>, subjects: readonly Subject[], found: Checked): Promise<Checked> {
-  const faulty = subjects.filter(({ memory }) => !memory.broken && (has(memory, "held") || has(memory, "told")));
-  await runStep(ctx, faulty, "fix");
-  const fixed = faulty.filter(({ file, memory }) => readText(file) !== lastSeen(memory));
+  const faulty = subjects.filter(
+    ({ memory }) => memory && !memory.broken && (has(memory, "held") || has(memory, "told")),
+  );
+  await rewrite(ctx, faulty, "fix");
+  const fixed = faulty
+    .map((subject) => ({ ...subject, text: readText(subject.file) ?? "" }))
+    .filter(({ text, memory }) => !isUpToDate(memory, text));
   const { failures } = await check(ctx, fixed);
-  const left = fixed.flatMap(({ memory }) => Object.values(memory.findings).flat());
+  const left = fixed.flatMap(({ memory }) => Object.values(memory?.findings ?? {}).flat());
   const untouched = found.findings.filter(({ path }) => !fixed.some(({ file }) => file === path));
   return {
     findings: [...untouched, ...left.filter(({ status }) => status === "told")],
@@ -75,16 +78,21 @@ async function withFixes(ctx: Context<Options>, subjects: readonly Subject[], fo
 }
 
 async function finishTurn(ctx: Context<Options>, working: readonly string[]): Promise<say.Said> {
-  withdrawEdits(ctx, working.length > 0 ? "" : undefined);
   const due = await dueFiles(ctx, working);
-  const { subjects: candidates, pastLimits } = await subjectsAmong(ctx, [...due.keys()]);
-  const subjects = candidates.map((subject) =>
-    due.get(subject.file) ? subject : { ...subject, tasks: subject.tasks.filter(({ kind }) => kind === "lint") },
+  const { subjects: candidates, pastLimits } = subjectsAmong(ctx, due.keys());
+  // A command may have touched a file without changing it, and then no tool runs.
+  const starts = await startingPoints(ctx, candidates);
+  const subjects = candidates.map(
+    (subject): Subject => ({
+      ...subject,
+      memory: starts.get(subject.file),
+      tasks: subject.tasks.filter(({ kind }) => kind === "lint" || due.get(subject.file)),
+    }),
   );
   const found = await check(ctx, subjects);
   const { findings, failures } =
     subjects.length > 0 && ctx.options.fixOnStop ? await withFixes(ctx, subjects, found) : found;
-  const all = [...findings, ...subjects.flatMap(({ file, memory }) => releaseHeld(ctx, file, memory))];
+  const all = [...findings, ...subjects.flatMap(({ file, memory }) => (memory ? releaseHeld(ctx, file, memory) : []))];
   const said: say.Said = untoldProblems(ctx, failures, pastLimits).map(({ withAdvice }) => notice(withAdvice));
   if (all.length === 0) return said;
   // Context continues the turn, so after the first time the findings go to the user.
@@ -94,6 +102,7 @@ async function finishTurn(ctx: Context<Options>, working: readonly string[]): Pr
 
 export async function onStop(event: HookInput<"Stop">, ctx: Context<Options>): Promise<say.Said> {
   if (!event.stop_hook_active) ctx.state.delete(CONTINUED);
+  noteStop(event, ctx);
   const working = (event.background_tasks ?? []).filter(({ type }) => type === "subagent").map(({ id }) => id);
   try {
     return await announceRewrite(ctx, finishTurn(ctx, working));

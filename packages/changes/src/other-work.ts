@@ -1,0 +1,25 @@
+import type { Context } from "@hooks/core";
+import { batches, readings } from "./activity.ts";
+import { commandBehind, namesFile, startOf } from "./commands.ts";
+import { currentTurn } from "./turn.ts";
+
+/**
+ * Whether Claude may have changed a file since a time in some other way than by the edits that `agent` has just made:
+ * through a command, or through another agent.
+ */
+export async function mayHoldOtherWork(ctx: Context, path: string, agent: string, since = 0): Promise<boolean> {
+  const all = ctx.shared(`@hooks/changes batches ${ctx.state.directory}`, () => batches(ctx));
+  const seen = ctx
+    .shared(`@hooks/changes readings ${ctx.state.directory}`, () => readings(ctx))
+    .filter((reading) => reading.path === path);
+  const users = [...seen, ...all.filter(({ written }) => written.includes(path))];
+  if (users.some((user) => user.agent !== agent)) return true;
+  for (const { changed } of seen) if (changed > since && (await commandBehind(ctx, changed))) return true;
+  const unseenSince = Math.max(since, seen.at(-1)?.end ?? 0);
+  const turn = currentTurn(ctx);
+  for (const batch of all.filter(({ command, end }) => command && end >= unseenSince)) {
+    await startOf(ctx, batch, turn);
+    if (namesFile(ctx, batch, path)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,20 @@
+import type { Context } from "@hooks/core";
+import type { HookInput } from "@hooks/protocol";
+
+// An agent waits for its own hooks, so only another agent can edit a file while a tool rewrites it.
+
+const KEY = "has-company";
+const WITHOUT_AGENT = ["shell", "monitor"];
+
+export function noteCompany(ctx: Context): undefined {
+  ctx.state.once(KEY);
+}
+
+/** A subagent's own end proves nothing, since another hook may send it back to work. */
+export function noteStop({ background_tasks = [] }: HookInput<"Stop">, ctx: Context): void {
+  if (background_tasks.every(({ type }) => WITHOUT_AGENT.includes(type))) ctx.state.delete(KEY);
+}
+
+export function hasCompany(ctx: Context): boolean {
+  return ctx.state.get(KEY) !== undefined;
+}
