@@ -24,11 +24,13 @@ export function writeScene(name: string, file: string, bytes: number, rounds?: n
   };
 }
 
+const WRITE = writeScene("runs Biome on a write", "src/new.js", 1024, 8);
+
 const SCENES: Readonly<Record<string, readonly Scene[]>> = {
   "rm-guard": [bashScene("passes `ls`", "ls"), bashScene("stops `rm -rf drafts`", "rm -rf drafts")],
   "git-guard": [bashScene("passes `git status`", "git status"), bashScene("stops `git clean -fd`", "git clean -fd")],
   "secret-guard": [bashScene("passes `cat README.md`", "cat README.md"), bashScene("stops `cat .env`", "cat .env")],
-  "lint-on-write": [writeScene("runs Biome on a write (2 events)", "src/new.js", 1024, 8)],
+  "lint-on-write": [{ ...WRITE, events: (place: Place) => WRITE.events(place).slice(1) }],
   "direnv-reload": [eventScene("finds no `.envrc` on `CwdChanged`", "CwdChanged")],
   "model-switch-cost": [eventScene("prices a switch", "PreModelSwitch.command")],
   notify: [eventScene("announces a prompt", "Notification.permission_prompt")],

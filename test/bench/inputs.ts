@@ -6,6 +6,8 @@ import { captured } from "../support/payloads.ts";
 import type { Place } from "../support/transports.ts";
 import { scratchApp } from "./scratch-app.ts";
 
+const BIOME = join(REPOSITORY, "node_modules/@biomejs/biome/bin/biome");
+
 export function presetConfig(resident = false): Files {
   return {
     ".claude/hooks.config.ts": `import recommended from "@hooks/preset-recommended";
@@ -19,7 +21,7 @@ export function sourceOf(bytes: number): string {
 }
 
 /** A committed project of about `count` files that Biome checks, with build output and unsaved drafts. */
-export function sampleApp(root: string, files: Files, count = 100): Place {
+export function sampleApp(root: string, files: Files, count = 100, biome = BIOME): Place {
   const modules = Array.from({ length: count }, (_, index) => [
     `src/${Math.floor(index / 100)}/${index % 100}.js`,
     "export {};\n",
@@ -39,10 +41,7 @@ export function sampleApp(root: string, files: Files, count = 100): Place {
     "drafts/plan.md": "unsaved\n",
     "node_modules/.bin/.keep": "",
   });
-  symlinkSync(
-    join(REPOSITORY, "node_modules/@biomejs/biome/bin/biome"),
-    join(place.directory, "node_modules/.bin/biome"),
-  );
+  symlinkSync(biome, join(place.directory, "node_modules/.bin/biome"));
   return place;
 }
 
@@ -73,6 +72,8 @@ export function before(place: Place, call: Call): Payload {
   return eventIn(place, "PreToolUse.Bash", { ...call });
 }
 
-export function after(place: Place, call: Call): Payload {
-  return eventIn(place, "PostToolBatch", { tool_calls: [{ ...call, tool_use_id: "toolu_1", tool_response: "done" }] });
+export function after(place: Place, ...calls: Call[]): Payload {
+  const tool_response = "The file has been updated successfully.";
+  const tool_calls = calls.map((call) => ({ ...call, tool_use_id: "toolu_1", tool_response }));
+  return eventIn(place, "PostToolBatch", { tool_calls });
 }

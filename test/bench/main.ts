@@ -7,6 +7,7 @@ import { benchClient } from "./client.ts";
 import { benchHandlers } from "./handlers.ts";
 import { benchHotPath } from "./hot-path.ts";
 import { benchHttp } from "./http.ts";
+import { benchLint } from "./lint.ts";
 import { benchResident } from "./resident.ts";
 import { benchSizes } from "./sizes.ts";
 
@@ -14,6 +15,7 @@ const SECTIONS: Readonly<Record<string, (root: string) => Promise<void>>> = {
   "hot-path": benchHotPath,
   client: benchClient,
   handlers: benchHandlers,
+  lint: benchLint,
   sizes: benchSizes,
   cli: benchCli,
   resident: benchResident,

@@ -15,10 +15,15 @@ export function summarise(samples: readonly number[]): Timing {
   return { median: at(0.5), p95: at(0.95) };
 }
 
+/** How often `timeInterleaved` runs each task. */
+export function roundsFor(rounds: number): number {
+  return Math.ceil(rounds * EFFORT) + 1;
+}
+
 /** Takes turns, so that a change in the machine's load hits every task alike. Each first run is left out. */
 export async function timeInterleaved(tasks: readonly Task[], rounds: number): Promise<Timing[]> {
   const samples = tasks.map((): number[] => []);
-  for (let round = 0; round <= Math.ceil(rounds * EFFORT); round++) {
+  for (let round = 0; round < roundsFor(rounds); round++) {
     for (const offset of tasks.keys()) {
       const index = (round + offset) % tasks.length;
       const start = performance.now();

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { type Environment, stateDirectory } from "./directories.ts";
 import { writePrivateFile } from "./private-file.ts";
@@ -51,7 +51,14 @@ export function openSessionState(env: Environment, sessionId: string, handler: s
       }
     },
     set: (key: string, value: unknown): void => writePrivateFile(fileOf(key), JSON.stringify(value) ?? ""),
-    delete: (key: string): void => rmSync(fileOf(key), { force: true }),
+    delete(key: string): void {
+      try {
+        // `rmSync` would load a module of Node's first.
+        unlinkSync(fileOf(key));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+      }
+    },
     once(key: string): boolean {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       try {

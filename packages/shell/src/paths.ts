@@ -1,4 +1,13 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { isKnown, UNKNOWN } from "./model.ts";
 
@@ -23,10 +32,12 @@ export function realPath(path: string): string {
   const missing: string[] = [];
   if (path.length > LONGEST_PATH) return path;
   let existing = path;
-  for (; !inspect(existing, true) && dirname(existing) !== existing; existing = dirname(existing)) {
+  for (; !existsSync(existing); existing = dirname(existing)) {
+    if (dirname(existing) === existing) return join(path);
     missing.push(basename(existing));
   }
-  return join(inspect(existing, true) ? realpathSync.native(existing) : existing, missing.reverse().join("/"));
+  const real = realpathSync.native(existing);
+  return missing.length > 0 ? join(real, missing.reverse().join("/")) : real;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import {
@@ -98,6 +99,21 @@ function describe({ text, location }: Message): string {
   return `${place}: ${text}.${fix}`;
 }
 
+/** esbuild escapes other characters everywhere but in regular expressions, where a backslash may stand before one. */
+function inAscii(code: string): string {
+  const escaped = (match: string): string =>
+    `\\u${match
+      .charCodeAt(match.length - 1)
+      .toString(16)
+      .padStart(4, "0")}`;
+  return code.replace(/\\\\|\\?[\u0080-\uffff]/g, (match) => (match === "\\\\" ? match : escaped(match)));
+}
+
+/** The runner tells from a file's end whether its code cache is for that file. */
+function withDigest(code: string): string {
+  return `${code}// ${createHash("sha256").update(code).digest("hex").slice(0, 32)}\n`;
+}
+
 /** The same sources give the same bytes on every machine. */
 export async function bundle({ entry, directory, config, runsDirectly, plugins = [] }: BundleRequest): Promise<Bundle> {
   const setApart = new Map<string, string>();
@@ -123,7 +139,7 @@ export async function bundle({ entry, directory, config, runsDirectly, plugins =
     // The opening shares the first line, so that the source map's lines hold.
     const wrapped = (body: string): string => `${opening}${body}${runsDirectly ? "})();" : "});"}\n`;
     return {
-      code: `${BANNER}\n${wrapped(code)}`,
+      code: withDigest(`${BANNER}\n${wrapped(inAscii(code))}`),
       mappedCode: wrapped(flat),
       sourceMap: textOf(".map"),
       metafile,

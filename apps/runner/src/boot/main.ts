@@ -2,18 +2,13 @@
 import { readStdin } from "../command/descriptors.ts";
 import type { Launch } from "../command/launch.ts";
 import { runnerFiles } from "../layout.ts";
-import { type CachedScript, compileCached } from "./cached-script.ts";
+import { type CachedScript, compileCached } from "./code-cache.ts";
+import { kindOfCall } from "./kind-of-call.ts";
 
 const args = process.argv.slice(2);
 const input = readStdin();
 const scripts: CachedScript[] = [];
 const loaded = new Map<string, unknown>();
-
-/** Commands and edits run different code. A wrong guess only picks a slower cache. */
-function toolFamily(): string {
-  const tool = input?.substr(input.indexOf('"tool_name":"') + 13, 5);
-  return tool === "Write" || tool === 'Edit"' ? "edit" : tool === 'Read"' ? "read" : "";
-}
 
 /** A compiled file is one function expression. */
 function load(name: string, kind: string): unknown {
@@ -36,15 +31,12 @@ const launch: Launch = {
   directory: __dirname,
   args,
   input,
+  scripts,
+  require: requireForRunner,
   adaptBuiltins(adapt: typeof adaptBuiltin): void {
     adaptBuiltin = adapt;
     loaded.clear();
   },
-  saveCaches(answered: boolean): void {
-    // Most tool calls pass in silence, with no program run. Other events are too varied to have a usual run.
-    const isRare = args[0] === "PreToolUse" && (answered || scripts.length > 1);
-    for (const [index, { learn }] of scripts.entries()) learn(isRare && index === 0);
-  },
 };
 
-(load(runnerFiles.handlers, args.join() + toolFamily()) as { main(launch: Launch): void }).main(launch);
+(load(runnerFiles.handlers, args.join() + kindOfCall(args[0], input)) as { main(launch: Launch): void }).main(launch);

@@ -38,7 +38,7 @@ export function readStdin(): string | undefined {
   return text.startsWith("\ufeff") ? text.slice(1) : text;
 }
 
-export function writeAll(descriptor: 1 | 2, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeAll(descriptor: 1 | 2, content: string | Buffer): void {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
   for (let offset = 0; offset < bytes.length; ) offset += whenReady(() => write(descriptor, bytes, offset));
 }

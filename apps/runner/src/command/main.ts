@@ -19,6 +19,8 @@ import { containHandlers, divertStdout } from "./contain.ts";
 import { writeAll } from "./descriptors.ts";
 import type { Launch } from "./launch.ts";
 import { type CommandResult, renderCommandResult } from "./render.ts";
+import { saveCaches } from "./save-caches.ts";
+import { usePlainStreams } from "./streams.ts";
 
 /** The answer, together with what the log needs. */
 interface Handled extends CommandResult {
@@ -79,6 +81,7 @@ export async function runCommandHook(
   const exit = process.exit.bind(process);
   const strayErrors: string[] = [];
   containHandlers((message) => strayErrors.push(`an error escaped a handler: ${message}`));
+  usePlainStreams(launch.require);
   launch.adaptBuiltins(divertStdout);
   const wired = { hook_event_name: launch.args[0] };
   let exitCode = 1;
@@ -101,7 +104,7 @@ export async function runCommandHook(
     await logRunnerFailure(`the runner failed: ${describeError(error)}`, wired, process.env);
   } finally {
     endRunningPrograms();
-    launch.saveCaches(answered);
+    saveCaches(launch, answered);
   }
   return exit(exitCode);
 }
