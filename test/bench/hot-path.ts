@@ -1,10 +1,11 @@
+import { loadCases } from "../support/guard-cases/cases.ts";
 import { before, type Call, command, onFile, presetConfig, sampleApp, sourceOf } from "./inputs.ts";
 import { milliseconds, ratio, timeInterleaved } from "./measure.ts";
 import { PEERS } from "./peers.ts";
 import { emptyStart, peakMemory, run, runnerStart, type Start } from "./processes.ts";
 import { printTable } from "./scratch-app.ts";
 
-const ROUNDS = 30;
+const ROUNDS = 60;
 
 /** The preset's PreToolUse command hook, beside an empty script and the peers. */
 export async function benchHotPath(root: string): Promise<void> {
@@ -28,7 +29,9 @@ export async function benchHotPath(root: string): Promise<void> {
     const ours = runnerStart(place, before(place, call));
     return [emptyStart(place), ours, ...Object.values(PEERS).map((args) => ({ ...ours, args }))];
   });
-  // One cache serves every command, so it is measured as a day's use leaves it.
+  // The code caches grow with the variety of commands, so they are measured as a day's use leaves them.
+  for (const { tool, input } of loadCases("guard-cases.jsonl").filter(({ expect }) => expect === "pass"))
+    run(runnerStart(place, before(place, { tool_name: tool, tool_input: input })));
   for (const [, ours] of rowsOfStarts) run(ours as Start);
 
   const rows: string[][] = [];

@@ -109,16 +109,15 @@ test("an edit that deletes the last use is found", async () => {
   expect(told(await claude.stop())).toEqual(["a.js:1:8 no-unused-vars"]);
 });
 
-test("a clean file, a new file and a plain edit need no git", async () => {
+test("a new file and a plain edit need no git", async () => {
   const { project, claude } = await start(["oxlint"], {
     ...OXLINT,
     "a.js": "debugger;\nf(1);\n",
-    "b.js": "f(1);\n",
     "d.js": "",
   });
   install(project, "git", "bin");
   project.env.PATH = `${project.path("bin")}:${project.env.PATH}`;
-  await claude.write({ "b.js": "f(2);\n", "c.js": "debugger;\n" });
+  await claude.write({ "c.js": "debugger;\n" });
   await claude.edit("a.js", ["f(1)", "f(2)"]);
   expect(runs(project)).not.toContain("git");
   await claude.write({ "d.js": "debugger;\n" });

@@ -2,7 +2,7 @@ import { type Context, notice, type Verdict, watch } from "@hooks/core";
 import { findDirenv, findEnvrc, removeLateSnapshots, resetSnapshots, snapshotState } from "@hooks/direnv";
 import { describeMissingDirenv, describeProblem } from "./messages.ts";
 import type { Options } from "./options.ts";
-import { hasLoader, installLoader, publishSnapshot } from "./shell-files.ts";
+import { hasLoader, installLoader } from "./shell-files.ts";
 
 type Notice = Verdict<"systemMessage">;
 type Said = (Notice | Verdict<"watchPaths">)[];
@@ -21,11 +21,11 @@ async function load(
   direnv: string,
   envrc: string,
 ): Promise<{ told: Notice[]; paths: string[] }> {
-  const { hasChanged, snapshotOf } = await import("@hooks/direnv/snapshot");
+  const { snapshotOf } = await import("@hooks/direnv/snapshot");
+  const { publishSnapshot } = await import("./publish.ts");
   const snapshot = await snapshotOf(ctx, { direnv, envrc, timeout: ctx.options.timeout });
   const { problem, watches } = snapshot;
-  // A file that changed while the .envrc ran leaves the work to the shell.
-  if (!watches.some(hasChanged)) publishSnapshot(snapshotState(ctx), envrc, snapshot);
+  publishSnapshot(snapshotState(ctx), envrc, snapshot);
   return { told: tell(ctx, envrc, problem && describeProblem(envrc, problem)), paths: watches.map(({ path }) => path) };
 }
 

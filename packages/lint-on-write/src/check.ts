@@ -7,7 +7,7 @@ import { isUpToDate, recall, remember } from "./memory.ts";
 import type { Options } from "./options.ts";
 import type { Task } from "./plan.ts";
 import { rewrite } from "./rewrite.ts";
-import { EMPTY, startingPoints } from "./starting-point.ts";
+import { EMPTY, type StartingPoint, startingPoints } from "./starting-point.ts";
 import type { Subject } from "./subjects.ts";
 import type { Finding } from "./tool.ts";
 
@@ -17,21 +17,29 @@ export interface Checked {
   readonly failures: [Task, Failure][];
 }
 
+/** Only findings need the starting points, but where a linter runs, the wait for the tools is a free time to look. */
+function lookUpInGoodTime(ctx: Context, subjects: readonly Subject[]): () => Promise<Map<string, StartingPoint>> {
+  let lookup: Promise<Map<string, StartingPoint>> | undefined;
+  const lookUp = (): Promise<Map<string, StartingPoint>> => (lookup ??= startingPoints(ctx, subjects));
+  const isLinted = subjects.some(({ tasks }) => tasks.some(({ kind }) => kind === "lint"));
+  if (isLinted) setImmediate(() => lookUp().catch(() => undefined));
+  return lookUp;
+}
+
 /** Formats and lints the files that have changed since they were last seen. */
 export async function check(ctx: Context<Options>, all: readonly Subject[]): Promise<Checked> {
   const subjects = all.filter(({ text, memory }) => !isUpToDate(memory, text));
   if (subjects.length === 0) return { findings: [], failures: [] };
+  const lookUp = lookUpInGoodTime(ctx, subjects);
   const { done, texts, postponed } = await rewrite(ctx, subjects, "format");
   for (const { file } of subjects) if (!texts.has(file)) texts.set(file, readText(file) ?? "");
   await inParallel(await jobsFor(ctx, subjects, "lint"), async (job) => void done.push([job, await runJob(ctx, job)]));
 
-  const starts = await startingPoints(
-    ctx,
-    subjects.filter(({ file }) => done.some(([, result]) => result instanceof Map && result.get(file)?.length)),
-  );
+  const hasFindings = done.some(([, result]) => result instanceof Map && [...result.values()].flat().length > 0);
+  const starts = hasFindings ? await lookUp() : undefined;
   const drafts = new Map<string, Draft>();
   for (const [file, text] of texts) {
-    const start = starts.get(file) ?? EMPTY;
+    const start = starts?.get(file) ?? EMPTY;
     drafts.set(file, { start, text, revision: new Revision(start.text, text), judged: new Map() });
   }
   const failures: Checked["failures"] = [];

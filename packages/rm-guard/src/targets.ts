@@ -1,7 +1,16 @@
 // From a command's effects to the things on the disk, as it is now, that they would destroy.
 import { basename, dirname, join, parse } from "node:path";
 import { ancestors } from "@hooks/core";
-import { type Analysis, absolute, type Effect, entryPath, inspect, isKnown, realPath } from "@hooks/shell";
+import {
+  type Analysis,
+  absolute,
+  type Effect,
+  entryPath,
+  inspect,
+  isKnown,
+  namesItsTarget,
+  realPath,
+} from "@hooks/shell";
 import { Transfers } from "./transfers.ts";
 
 export interface Target {
@@ -35,7 +44,7 @@ export function planOf(analysis: Analysis): Plan {
   const parents = new Map<string, string>();
   const links = new Map<string, string>();
   const resolve = (full: string): string | undefined => {
-    if (!isKnown(full) || /\/\.{0,2}$/.test(full)) return entryPath("/", full);
+    if (!isKnown(full) || namesItsTarget(full)) return entryPath("/", full);
     if (!parents.has(dirname(full))) parents.set(dirname(full), realPath(dirname(full)));
     return join(parents.get(dirname(full)) as string, basename(full));
   };

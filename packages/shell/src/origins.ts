@@ -27,16 +27,26 @@ export function mark(machine: Machine, origin: Origin): string {
 const originOf = (tagged: string, { origins }: Tags): Origin | undefined =>
   origins[(tagged.codePointAt(1) ?? 0) - FIRST_TAG];
 
+/** Without `TAGGED`, since most commands come by here and would each pay to compile it. */
+function tagsIn(text: string): string[] {
+  const tags = new Set<string>();
+  for (let at = text.indexOf(UNKNOWN); at >= 0; at = text.indexOf(UNKNOWN, at + 1)) {
+    if ((text.codePointAt(at + 1) ?? 0) >= FIRST_TAG) tags.add(text.slice(at, at + 3));
+  }
+  return [...tags];
+}
+
 export function originsIn(text: string, machine: Tags): Origin[] {
-  return hasNoTag(text) ? [] : [...new Set(text.match(TAGGED))].flatMap((tagged) => originOf(tagged, machine) ?? []);
+  return tagsIn(text).flatMap((tagged) => originOf(tagged, machine) ?? []);
 }
 
 /** Unknown text that is made from `text`, and so has its origins. */
 export function unknownFrom(text: string): string {
-  return (hasNoTag(text) ? "" : [...new Set(text.match(TAGGED))].join("")) || UNKNOWN;
+  return tagsIn(text).join("") || UNKNOWN;
 }
 
 export function replaceUnknown(text: string, replacement: string): string {
+  if (text === UNKNOWN) return replacement;
   return isKnown(text) ? text : text.replace(ANY_UNKNOWN, replacement);
 }
 

@@ -40,6 +40,11 @@ export function realPath(path: string): string {
   return missing.length > 0 ? join(real, missing.reverse().join("/")) : real;
 }
 
+/** Whether a link at the end of the path is followed. */
+export function namesItsTarget(path: string): boolean {
+  return path.endsWith("/") || path.endsWith("/.") || path.endsWith("/..");
+}
+
 /**
  * The directory entry that a path names: links are resolved, except a last one with no slash after it.
  * Undefined if the path is not fully known.
@@ -47,9 +52,7 @@ export function realPath(path: string): string {
 export function entryPath(cwd: string, path: string): string | undefined {
   const full = absolute(cwd, path);
   if (!isKnown(full)) return undefined;
-  return ["/", "/.", "/.."].some((end) => full.endsWith(end))
-    ? realPath(full)
-    : join(realPath(dirname(full)), basename(full));
+  return namesItsTarget(full) ? realPath(full) : join(realPath(dirname(full)), basename(full));
 }
 
 export function entriesOf(directory: string): Dirent[] {

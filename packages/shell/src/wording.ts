@@ -5,11 +5,14 @@ import { inspect } from "./paths.ts";
 
 const SHOWN = 3;
 
-/** A file's name can hold anything, including terminal sequences. */
+/** A file's name can hold anything, including terminal sequences and marks that turn the text round. */
 export function printable(text: string): string {
   return replaceUnknown(text, "…")
     .slice(0, 300)
-    .replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
+    .replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
+      const digits = character.charCodeAt(0).toString(16);
+      return digits.length > 2 ? `\\u${digits.padStart(4, "0")}` : `\\x${digits.padStart(2, "0")}`;
+    });
 }
 
 export function showPath(path: string, cwd: string): string {

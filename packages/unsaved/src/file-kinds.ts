@@ -1,8 +1,13 @@
 import { basename, sep } from "node:path";
 
 /** Only tools write to these, so neither git nor the disk needs asking. */
-const CACHES =
-  /^(node_modules|bower_components|_cacache|__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|\.(tox|nox|turbo|next|nuxt|svelte-kit|parcel-cache|gradle|nyc_output|vite|astro|angular|docusaurus|dart_tool|hypothesis|ipynb_checkpoints|pnpm-store|eggs)|DerivedData|__MACOSX|.+\.egg-info)$/;
+const CACHES = new Set(
+  (
+    "node_modules bower_components _cacache __pycache__ .venv .pytest_cache .mypy_cache .ruff_cache .tox .nox .turbo " +
+    ".next .nuxt .svelte-kit .parcel-cache .gradle .nyc_output .vite .astro .angular .docusaurus .dart_tool .hypothesis " +
+    ".ipynb_checkpoints .pnpm-store .eggs DerivedData __MACOSX"
+  ).split(" "),
+);
 /** Usually build output, though some projects keep sources under these names. */
 const OUTPUTS =
   /^(dist|build|out|obj|target|coverage|htmlcov|venv|\.cache|\.output|\.build|_build|_site|storybook-static|playwright-report|test-results|cmake-build-.+)$/;
@@ -22,19 +27,21 @@ export function holds(directory: string, path: string): boolean {
   );
 }
 
-function firstSegmentMatching(pattern: RegExp, root: string, path: string): string | undefined {
+function firstSegmentMatching(matches: (name: string) => boolean, root: string, path: string): string | undefined {
   const segments = holds(root, path) ? path.slice(root.length).split(sep) : [];
-  const index = segments.findIndex((segment) => pattern.test(segment));
+  const index = segments.findIndex(matches);
   return index < 0 ? undefined : root + segments.slice(0, index + 1).join(sep);
 }
 
 export function isCache(root: string, path: string): boolean {
-  return firstSegmentMatching(CACHES, root, path) !== undefined;
+  return (
+    firstSegmentMatching((name) => CACHES.has(name) || name.slice(1).endsWith(".egg-info"), root, path) !== undefined
+  );
 }
 
 /** The directory with a build output's name that `path` is in, or is. */
 export function outputDirectoryOf(root: string, path: string): string | undefined {
-  return firstSegmentMatching(OUTPUTS, root, path);
+  return firstSegmentMatching((name) => OUTPUTS.test(name), root, path);
 }
 
 export function isLeftover(path: string): boolean {

@@ -1,5 +1,6 @@
 import type { Metafile } from "esbuild";
 import { withZodOnDemand } from "./lazy-zod.ts";
+import { nested, type Piece } from "./nest-modules.ts";
 import { namesIn, namesOwnedBy, type PrintedModule, readModules } from "./printed-modules.ts";
 import { withoutBarrels } from "./skip-barrels.ts";
 
@@ -38,22 +39,25 @@ function declare(names: readonly string[]): string {
   return names.length > 0 ? `var ${names.join()};\n` : "";
 }
 
-function print(module: PrintedModule, index: number, shared: ReadonlySet<string>, staysHoisted: boolean): string {
+function print(module: PrintedModule, index: number, shared: ReadonlySet<string>, staysHoisted: boolean): Piece {
   const { functions, exported, eager, deferred } = module;
-  if (!deferred) return eager;
+  if (!deferred) return { names: [], head: eager, tail: "", canMove: false, canHold: false };
   const { variables, initialiser, helper, body } = deferred;
   // The boot file learns from these marks when its code cache lacks a module.
   const opening = `var ${initialiser} = ${helper}(() => {\n__ran[${index}] = 1;\n`;
+  const canMove = eager.trim() === "";
+  const names = [...namesOwnedBy(module), initialiser];
   if (staysHoisted) {
     const hoisted = (exported ? `var ${exported.text}` : "") + functions.map(({ text }) => text).join("");
-    return hoisted + eager + declare(variables) + opening + body;
+    return { names, head: hoisted + eager + declare(variables) + opening, tail: body, canMove, canHold: false };
   }
   const outer = namesOwnedBy(module).filter((name) => shared.has(name) || name === exported?.name);
   const inner = variables.filter((name) => !shared.has(name));
   const definitions = functions.map(({ name, text }) =>
     shared.has(name) ? `${name} = ${text.replace(` ${name}(`, "(")};` : text,
   );
-  return eager + declare(outer) + opening + declare(inner) + definitions.join("") + (exported?.text ?? "") + body;
+  const tail = declare(inner) + definitions.join("") + (exported?.text ?? "") + body;
+  return { names, head: eager + declare(outer) + opening, tail, canMove, canHold: canMove };
 }
 
 /** Rearranges a bundle so that an event pays only for the modules that it runs. */
@@ -62,5 +66,5 @@ export function withLazyModules(code: string, metafile: Metafile, isPure: (path:
   const shared = sharedNames(modules);
   const hoisted = reachableFromCycles(metafile);
   const printed = modules.map((module, index) => print(module, index, shared, hoisted.has(module.path)));
-  return `var __ran = module.ran ?? [];\n${printed.join("")}`;
+  return `var __ran = module.ran ?? [];\n${nested(printed)}`;
 }

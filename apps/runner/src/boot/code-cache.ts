@@ -31,6 +31,7 @@ export const MOST_MODULES = 1024;
 export const RARE = "-rare";
 /** `sync` ends a compiled file with a digest of it. */
 const DIGEST_LENGTH = 32;
+const SCRATCH_BYTES = 65_536;
 
 function cacheFileFor(name: string): string | undefined {
   const directory = cacheDirectory(process.env);
@@ -39,20 +40,32 @@ function cacheFileFor(name: string): string | undefined {
   return directory && `${directory}/code/${(hash >>> 0).toString(36)}-${process.version}-${process.arch}`;
 }
 
+/** Compares through `scratch`, a part at a time. */
+function continuesWith(descriptor: number, expected: Buffer, scratch: Buffer): boolean {
+  for (let offset = 0; offset < expected.length; offset += scratch.length) {
+    const length = Math.min(scratch.length, expected.length - offset);
+    const complete = readSync(descriptor, scratch, 0, length, null) === length;
+    if (!complete || scratch.compare(expected, offset, offset + length, 0, length) !== 0) return false;
+  }
+  return true;
+}
+
 function readCache(file: string, identity: string, room: Buffer): Cache | undefined {
   try {
     const descriptor = openSync(file, "r");
     const { size, uid, mode, mtimeMs } = fstatSync(descriptor);
     // These bytes will run, so nobody else may have been able to write them.
     const isPrivate = !process.getuid || (uid === process.getuid() && (mode & 0o022) === 0);
-    const bytes = size <= room.length ? room : Buffer.allocUnsafeSlow(size);
-    const isWhole = readSync(descriptor, bytes, 0, size, null) === size;
+    const [start, end] = [identity.length + MOST_MODULES, size >> 1];
+    const bytes = end + SCRATCH_BYTES <= room.length ? room : Buffer.allocUnsafeSlow(end + SCRATCH_BYTES);
+    const entry = bytes.subarray(0, end);
+    const isIntact =
+      readSync(descriptor, entry, 0, end, null) === end &&
+      entry.toString("latin1", 0, identity.length) === identity &&
+      continuesWith(descriptor, entry, bytes.subarray(end, end + SCRATCH_BYTES));
     closeSync(descriptor);
-    const [code, end] = [identity.length + MOST_MODULES, size >> 1];
-    if (!isPrivate || !isWhole || end <= code || bytes.toString("latin1", 0, identity.length) !== identity)
-      return undefined;
-    if (bytes.compare(bytes, end, size, 0, end) !== 0) return undefined;
-    return { modules: bytes.subarray(identity.length, code), code: bytes.subarray(code, end), writtenAt: mtimeMs };
+    if (!isPrivate || !isIntact || end <= start) return undefined;
+    return { modules: entry.subarray(identity.length, start), code: entry.subarray(start), writtenAt: mtimeMs };
   } catch {
     return undefined;
   }
@@ -63,7 +76,7 @@ export function compileCached(filename: string, kind: string): CachedScript {
   const descriptor = openSync(filename, "r");
   const { size, ctimeMs } = fstatSync(descriptor);
   // The cache is read over the source, because touching fresh memory costs more than reading.
-  const room = Buffer.allocUnsafeSlow(size * 3);
+  const room = Buffer.allocUnsafeSlow(size * 2);
   // A compiled file is ASCII, which needs no decoding.
   const source = room.toString("latin1", 0, readSync(descriptor, room, 0, size, null));
   closeSync(descriptor);

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { consistsOf } from "../characters.ts";
 import type { Frame } from "../frame.ts";
 import { spend } from "../limits.ts";
 import { type Argument, FRESH_NAME, isKnown, UNKNOWN } from "../model.ts";
@@ -29,7 +30,7 @@ const printRealPath: Printer = (args, { cwd }) =>
 export const printers: Readonly<Record<string, Printer>> = {
   echo(args): string {
     const words = valuesOf(args);
-    const firstText = words.findIndex((word) => !/^-[neE]+$/.test(word));
+    const firstText = words.findIndex((word) => word[0] !== "-" || !consistsOf(word.slice(1), "neE"));
     const flags = words.splice(0, firstText < 0 ? words.length : firstText).join("");
     return (flags.includes("e") ? withEscapes(words.join(" ")) : words.join(" ")) + (flags.includes("n") ? "" : "\n");
   },
