@@ -1,6 +1,14 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { eventNames, inputSchemas, jsonSchemas, outputSchema, parseInput, toolSchemas } from "@hooks/protocol";
+import {
+  contextEvents,
+  eventNames,
+  inputSchemas,
+  jsonSchemas,
+  outputSchema,
+  parseInput,
+  toolSchemas,
+} from "@hooks/protocol";
 import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { captured, capturedNames } from "../support/payloads.ts";
@@ -40,6 +48,13 @@ test("answers that the client would drop are refused", () => {
   expect(accepts("PreToolUse", { hookSpecificOutput: { permissionDecision: "deny" } })).toBe(false);
   expect(accepts("PreToolUse", { systemMessage: null })).toBe(false);
   expect(accepts("SessionEnd", { decision: "block" })).toBe(false);
+});
+
+test("what is checked without zod is what the schemas accept", () => {
+  const accepts = (event, output) => outputSchema(event).safeParse(output).success;
+  const withContext = (hookEventName) => ({ hookSpecificOutput: { hookEventName, additionalContext: "a" } });
+  expect(eventNames.filter((event) => accepts(event, withContext(event)))).toEqual(contextEvents);
+  expect(eventNames.filter((event) => accepts(event, { systemMessage: "a" }))).toEqual(eventNames);
 });
 
 test("the shipped JSON Schemas are the zod source's", () => {

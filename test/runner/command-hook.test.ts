@@ -26,6 +26,28 @@ test("nothing that a handler prints reaches stdout", async () => {
   expect(result.stderr).toBe("zero\none\ntwothreefour");
 });
 
+test("a handler finds working streams, and all of execa", async () => {
+  const project = await projectWith(
+    `Stop: { async run() {
+      const { execa, execaNode } = await import("execa");
+      const rest = await text(process.stdin);
+      await execa("echo", ["one"], { stdout: process.stderr });
+      await pipeline(Readable.from(["two\\n"]), process.stderr, { end: false });
+      await execa("true", { verbose: "short" });
+      const { ipcOutput } = await execaNode("echo.cjs", { ipcInput: new Set([3]) });
+      return core.notice(JSON.stringify([rest, ...ipcOutput]));
+    } }`,
+    "",
+    `import { Readable } from "node:stream";
+    import { text } from "node:stream/consumers";
+    import { pipeline } from "node:stream/promises";`,
+  );
+  project.write({ "echo.cjs": 'process.once("message", (set) => process.send([...set], () => process.exit()));' });
+  const { output, stderr } = await project.fire(captured("Stop"));
+  expect(output).toEqual({ systemMessage: '["",[3]]' });
+  expect(stderr).toMatch(/^one\ntwo\n.* \$ true\n.*done in/);
+});
+
 test("a guard that exits asks, and a lingering timer holds nothing up", async () => {
   const project = await projectWith(
     "PreToolUse: { run() { setInterval(() => {}, 1000); process.exit(0); } }",

@@ -16,24 +16,22 @@ async function withPreset() {
   const directory = join(project.home, ".cache/claude-hooks/code");
   const source = statSync(project.path(HANDLERS)).size;
   const everyday = () => readdirSync(directory).filter((name) => !name.endsWith("-rare"));
-  // A cache holds the source once and the code twice.
-  const cachedBytes = () => everyday().map((name) => (statSync(join(directory, name)).size - source) / 2);
+  // A cache holds the code twice.
+  const cachedBytes = () => everyday().map((name) => statSync(join(directory, name)).size / 2);
   return { project, directory, source, cachedBytes };
 }
 
 test("what an everyday event loads stays within its budget", async () => {
   const { project, directory, source, cachedBytes } = await withPreset();
   expect(source).toBeLessThan(430_000);
-  expect(project.read(".claude/hooks/runner/run.cjs").length).toBeLessThan(4200);
-  // One other character would make V8 decode and keep the whole file at two bytes for each.
-  expect(project.read(HANDLERS).match(/.{0,40}[^\p{ASCII}]/u)?.[0]).toBeUndefined();
+  expect(project.read(".claude/hooks/runner/run.cjs").length).toBeLessThan(3900);
 
   const onFile = (tool_name) => ({ ...bashCall(""), tool_name, tool_input: { file_path: project.path("src/a.js") } });
   for (const [payload, budget] of [
-    [bashCall("git status"), 260_000],
-    [bashCall("cd src && grep -n TODO *.js | head"), 320_000],
-    [onFile("Read"), 150_000],
-    [onFile("Edit"), 175_000],
+    [bashCall("git status"), 245_000],
+    [bashCall("cd src && grep -n TODO *.js | head"), 300_000],
+    [onFile("Read"), 120_000],
+    [onFile("Edit"), 70_000],
   ]) {
     rmSync(directory, { recursive: true, force: true });
     expect(await project.fire(payload)).toMatchObject({ exitCode: 0, stdout: "" });
@@ -41,19 +39,32 @@ test("what an everyday event loads stays within its budget", async () => {
   }
 });
 
-test("the cache learns a new kind of command at once, and keeps a verdict's code out", async () => {
+test("a cache learns new code at once, and keeps out a verdict's and other kinds of command's", async () => {
   const { project, cachedBytes } = await withPreset();
   const asks = async () => expect((await project.fire(bashCall("cat .env"))).stdout).toContain('"ask"');
   await asks();
   expect(cachedBytes()).toEqual([]);
-  await project.fire(bashCall("git status"));
-  await project.fire(bashCall("git status"));
+  await project.fire(bashCall("ls"));
+  await project.fire(bashCall("ls"));
   const [simple] = cachedBytes();
-  expect(simple).toBeLessThan(260_000 * BYTECODE_GROWTH);
+  expect(simple).toBeLessThan(245_000 * BYTECODE_GROWTH);
   await asks();
   expect(cachedBytes()).toEqual([simple]);
-  await project.fire(bashCall("npm test"));
-  expect(cachedBytes()[0]).toBeGreaterThan(simple);
+  await project.fire(bashCall("touch src/a.js"));
+  const [grown] = cachedBytes();
+  expect(grown).toBeGreaterThan(simple);
+  await project.fire(bashCall("npm test | head"));
+  expect(cachedBytes()).toEqual(expect.arrayContaining([grown, expect.toSatisfy((bytes) => bytes !== grown)]));
+});
+
+test("characters outside ASCII keep their meaning in a compiled file, which has none", async () => {
+  const project = Project.create();
+  const said = String.raw`[/^é\ü\\ß$/.test("éü\\ß"), /^[😀-😎].$/u.test("😃😀"), "日本"]`;
+  await project.useHandlers(
+    `core.defineHandler({ name: "a", on: { Stop: { run: () => core.notice(JSON.stringify(${said})) } } })()`,
+  );
+  expect(JSON.parse((await project.fire(captured("Stop"))).output.systemMessage)).toEqual([true, true, "日本"]);
+  expect(project.read(HANDLERS)).toMatch(/^\p{ASCII}*$/u);
 });
 
 test("a handler's defaults are what its schema makes of no options", () => {
@@ -85,4 +96,38 @@ test("modules that load on demand behave as they would unbundled", async () => {
   );
   const { output } = await project.fire(captured("Stop"));
   expect(JSON.parse(output.systemMessage)).toEqual([1, "hoisted", "\n}\n// a.ts\nfunction f() {\n}\n", "é", 4]);
+});
+
+test("any graph of modules runs each one once, in the order that Node does", async () => {
+  let seed = 5;
+  const below = (limit) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % limit;
+  };
+  const COUNT = 60;
+  const files = { ".claude/trace.mjs": "export const trace = [];" };
+  for (let index = 0; index < COUNT; index++) {
+    const later = () => Math.min(COUNT - 1, index + 1 + below(6));
+    const needed = index === COUNT - 1 ? [] : [...new Set(Array.from({ length: below(3) }, later))];
+    // A module that is loaded on demand may come earlier, which makes a cycle.
+    const lazy = [later(), below(4) ? later() : below(COUNT)];
+    files[`.claude/m${index}.mjs`] = `import { trace } from "./trace.mjs";
+      ${needed.map((other) => `import { visit as v${other} } from "./m${other}.mjs";`).join("\n")}
+      let visits = 0;
+      trace.push("start ${index}");
+      export async function visit() {
+        if (visits++) return;
+        trace.push(${index});
+        ${needed.map((other) => `await v${other}();`).join("")}
+        ${lazy.map((other) => `await (await import("./m${other}.mjs")).visit();`).join("")}
+      }`;
+  }
+  const walk = '(await import("./m0.mjs")).visit().then(async () => (await import("./trace.mjs")).trace.join())';
+  const project = Project.create({ ...files, ".claude/plain.mjs": `console.log(await ${walk});` });
+  await project.useHandlers(
+    `core.defineHandler({ name: "a", on: { Stop: { run: async () => core.notice(await ${walk}) } } })()`,
+  );
+  const { stdout } = await project.run(process.execPath, [".claude/plain.mjs"]);
+  expect(stdout.split(",").length).toBeGreaterThan(COUNT);
+  expect((await project.fire(captured("Stop"))).output.systemMessage).toBe(stdout);
 });

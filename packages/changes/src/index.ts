@@ -5,7 +5,7 @@ export { textsAtTurnStart } from "./earlier-text.ts";
 export { fingerprint } from "./fingerprint.ts";
 export { withLocks } from "./lock.ts";
 export { mayHoldOtherWork } from "./other-work.ts";
-export { directoriesUp, readText, realPath, rootOf } from "./paths.ts";
+export { directoriesUp, readText, realPath, rootOf, under } from "./paths.ts";
 export { createdItsFile, inputField, recordBatch, recordReadings, type ToolCall, type Written } from "./record.ts";
 export { announceRewrite, rewritesDone } from "./rewrites.ts";
 export { stampOf } from "./tree.ts";

@@ -11,6 +11,11 @@ export function realPath(path: string): string {
   }
 }
 
+/** `join` for one name. A hundred calls of `join` would wake V8's optimiser, which costs a short process more than it saves. */
+export function under(directory: string, name: string): string {
+  return directory.endsWith(sep) ? directory + name : directory + sep + name;
+}
+
 /** `directory` and those above it as far as `root`, nearest first. */
 export function directoriesUp(directory: string, root: string): string[] {
   return [...ancestors(directory)].filter((ancestor) => ancestor.length >= root.length);

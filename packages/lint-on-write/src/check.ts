@@ -1,5 +1,6 @@
 import { readText, withLocks } from "@hooks/changes";
 import type { Context } from "@hooks/core";
+import { hasCompany } from "./company.ts";
 import { Revision } from "./compare.ts";
 import { type Failure, inParallel, jobsFor, runJob } from "./jobs.ts";
 import { conclude, type Draft, judge } from "./judge.ts";
@@ -48,7 +49,7 @@ export async function check(ctx: Context<Options>, all: readonly Subject[]): Pro
     else failures.push([job.tasks[0], result]);
   });
 
-  const findings = await withLocks(ctx, ["memory"], 5, async () =>
+  const findings = await withLocks(ctx, hasCompany(ctx) ? ["memory"] : [], 5, async () =>
     subjects.flatMap((subject) => {
       const { file, tasks } = subject;
       const draft = drafts.get(file);

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
-import { basename, dirname, sep } from "node:path";
-import { directoriesUp, readText, stampOf } from "@hooks/changes";
+import { basename, dirname } from "node:path";
+import { directoriesUp, readText, stampOf, under } from "@hooks/changes";
 import type { Context } from "@hooks/core";
 import type { Options } from "./options.ts";
 import type { Place, Step, Tool } from "./tool.ts";
@@ -48,8 +48,7 @@ function handles({ extensions, shebang }: Tool, file: string): boolean {
 function configIn(directory: string, tool: Tool): FoundConfig | undefined {
   for (const entry of tool.configs) {
     const { file, contains, shared = false } = typeof entry === "string" ? { file: entry } : entry;
-    // A hundred calls of `join` would wake V8's optimiser, which costs a short process more than it saves.
-    const config = directory.endsWith(sep) ? directory + file : directory + sep + file;
+    const config = under(directory, file);
     // `trim` drops a byte-order mark.
     const text = existsSync(config) ? readText(config)?.trim() : undefined;
     if (text === undefined) continue;

@@ -4,6 +4,7 @@ import type { ImportSpecifier } from "@babel/types";
 import type { Loader, OnLoadResult, Plugin, PluginBuild } from "esbuild";
 import { parseModule } from "../parse-module.ts";
 import { splice } from "../text.ts";
+import { isPartOfExeca, lightened } from "./lighten-execa.ts";
 
 const ZOD_BEHIND: Readonly<Record<string, string>> = { "@hooks/core": "zod/mini", zod: "zod", "zod/mini": "zod/mini" };
 
@@ -37,11 +38,6 @@ function withShakeableZod(source: string): string {
   return result;
 }
 
-/** execa has no use for this table of human-signals, which takes a millisecond to build. Marked so, it is left out. */
-function withoutSignalTable(source: string): string {
-  return source.replace(/(?<=^export const signalsByNumber=)(?=getSignalsByNumber\(\))/m, "/* @__PURE__ */");
-}
-
 export const CONFIG_SPECIFIER = "hooks:config";
 
 export interface ConfigSource {
@@ -57,7 +53,7 @@ export function sourcePlugin(config: ConfigSource | undefined): Plugin {
       build.onResolve({ filter: new RegExp(`^${CONFIG_SPECIFIER}$`) }, () => ({ path: config?.file }));
       build.onLoad({ filter: /\.m?[jt]s$/ }, ({ path }): OnLoadResult | undefined => {
         const source = path === config?.file ? config.text : readFileSync(path, "utf8");
-        const contents = path.includes("human-signals") ? withoutSignalTable(source) : withShakeableZod(source);
+        const contents = isPartOfExeca(path) ? lightened(source) : withShakeableZod(source);
         // esbuild reads a file faster than it can be sent one.
         if (contents === source && path !== config?.file) return undefined;
         return { contents, loader: extname(path).slice(-2) as Loader };

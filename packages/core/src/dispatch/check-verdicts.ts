@@ -1,4 +1,4 @@
-import { type Decision, type EventName, factsOf } from "@hooks/protocol/facts";
+import { contextEvents, type Decision, type EventName, factsOf } from "@hooks/protocol/facts";
 import type { AnyListener } from "../handler.ts";
 import { allow, deny, type Verdict } from "../verdicts.ts";
 import { isDecision, merge } from "./merge.ts";
@@ -23,6 +23,8 @@ async function problemWith(event: EventName, listener: AnyListener, verdict: Ver
   if (isDecision(kind)) {
     return factsOf(event).decisions.includes(kind as Decision) ? undefined : `cannot be carried by ${event}`;
   }
+  // These are text, as checked above, and starting zod would cost more than the rest of the answer.
+  if (kind === "systemMessage" || (kind === "additionalContext" && contextEvents.includes(event))) return undefined;
   // The client drops the whole field for one bad sequence, which would silence the other handlers too.
   if (kind === "terminalSequence" && !(typeof value === "string" && TERMINAL_SEQUENCES.test(value))) {
     return "may hold only BEL and OSC 0, 1, 2, 9, 99 and 777";

@@ -1,2 +1,2 @@
-// A decision is checked without zod, so this loads on demand.
+// A decision, a notice and context are checked without zod, so this loads on demand.
 export { outputSchema } from "@hooks/protocol/output";

@@ -141,5 +141,22 @@ export function factsOf(event: EventName): EventFacts {
   return eventFacts[event];
 }
 
+/** The events whose answer can hold `additionalContext`. */
+export const contextEvents: readonly EventName[] = [
+  "SessionStart",
+  "Setup",
+  "UserPromptSubmit",
+  "UserPromptExpansion",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+  "Notification",
+  "SubagentStart",
+  "SubagentStop",
+  "Stop",
+  "PostModelSwitch",
+];
+
 /** The client's size limits, in UTF-16 code units. */
 export const outputLimits = { text: 10_000, classifierContext: 2_000 } as const;
