@@ -123,3 +123,32 @@ test("without git, only the commands that need an answer are stopped", async () 
   expect(await judge("git status && git checkout -b x && git stash && git push", options)).toBeSilent();
   expect((await judge("git reset --hard", options)).decision).toBe("ask");
 });
+
+test.each(["rebase --abort", "rebase --skip", "rebase --ab", "merge --abort"])(
+  "`git %s` asks exactly when git would drop an edit outside the conflict",
+  async (command) => {
+    const { project, commit, judge } = withRemote();
+    commit({ "b.js": "b" });
+    project.git("branch", "topic");
+    commit({ "a.js": "ours" });
+    project.git("switch", "topic");
+    commit({ "a.js": "theirs" });
+    project.write({ "b.js": "edited" });
+    expect(await judge(`git ${command}`)).toBeSilent();
+    project.git("restore", "b.js");
+    expect(() => project.git(command.split(" ")[0], "main")).toThrow();
+    project.write({ "a.js": "half resolved" });
+    expect(await judge(`git ${command}`)).toBeSilent();
+    project.write({ "b.js": "edited" });
+    const { reason = "" } = await judge(`git ${command}`);
+    project.git(...command.split(" "));
+    expect(reason.includes("1 modified file (b.js)")).toBe(project.read("b.js") === "b");
+    expect(reason !== "").toBe(command.startsWith("rebase"));
+  },
+);
+
+test("a name cannot steer the terminal or turn the reason round", async () => {
+  const { project, judge } = withRemote();
+  project.write({ "a\u202e\u0085.js": "new" });
+  expect(await judge("git clean -f")).toAsk(String.raw`a\u202e\x85.js`);
+});

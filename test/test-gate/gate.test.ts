@@ -39,6 +39,13 @@ test("it cannot loop, however often the tree changes", async () => {
   expect(sentBack).toEqual([true, true, false, false]);
 });
 
+test.each(["--assume-unchanged", "--skip-worktree"])("an edit that %s hides from git is gated", async (mark) => {
+  const { project, claude } = await start();
+  project.git("update-index", mark, "a.txt");
+  await claude.write(BAD);
+  expect(await claude.stop()).toAddContext("a.txt:bad");
+});
+
 test("a turn that another hook continued is still gated", async () => {
   const { claude } = await start();
   await claude.write(BAD);

@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "@hooks/core";
 import { git, records } from "@hooks/git";
@@ -12,7 +12,7 @@ const MOST_BYTES_READ = 2 ** 26;
 export async function fingerprint(ctx: Context, root: string, moment?: string): Promise<string> {
   const [{ files, isUnlisted }, index, { createHash, randomUUID }] = await Promise.all([
     treeAt(ctx, root, moment),
-    isRepository(ctx, root) ? git(ctx, root, ["ls-files", "--stage", "-z"]) : "",
+    isRepository(ctx, root) ? git(ctx, root, ["ls-files", "--stage", "-v", "-z"]) : "",
     import("node:crypto"),
   ]);
   if (isUnlisted) return randomUUID();
@@ -29,11 +29,15 @@ export async function fingerprint(ctx: Context, root: string, moment?: string): 
     return `${mode} ${createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex")} 0`;
   };
   const contents = new Map<string, string>();
+  const overlooked: string[] = [];
   for (const record of records(index)) {
     const tab = record.indexOf("\t");
-    contents.set(join(root, record.slice(tab + 1)), record.slice(0, tab));
+    const path = join(root, record.slice(tab + 1));
+    contents.set(path, record.slice("H ".length, tab));
+    // Git's status says nothing of a file that is assumed to be unchanged or marked to be skipped.
+    if (!record.startsWith("H") && existsSync(path)) overlooked.push(path);
   }
-  for (const path of Object.keys(files)) {
+  for (const path of new Set([...Object.keys(files), ...overlooked])) {
     try {
       contents.set(path, identify(path));
     } catch {

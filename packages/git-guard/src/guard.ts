@@ -1,12 +1,15 @@
 import { ask, type Context, type Verdict } from "@hooks/core";
 import { analyzeToolCall, describeProblem, type Invocation, parseGitCall, type ShellToolCall } from "@hooks/shell";
+import { resetsHard } from "./rebase-steps.ts";
 
 const HARMLESS =
   "  status diff log show add commit fetch pull merge rebase cherry-pick revert grep blame rev-parse rev-list ls-files ls-tree ls-remote remote config clone init tag mv apply am describe shortlog check-ignore cat-file merge-base for-each-ref show-ref symbolic-ref bisect format-patch archive diff-tree diff-index name-rev notes fsck count-objects help version lfs range-diff cherry bundle hash-object update-index sparse-checkout ";
 
 /** Any other subcommand may be an alias, which only git can tell. */
 function mayLoseWork({ program, args, cwd }: Invocation): boolean {
-  return program === "git" && !HARMLESS.includes(` ${parseGitCall(args, cwd).subcommand} `);
+  if (program !== "git") return false;
+  const call = parseGitCall(args, cwd);
+  return !HARMLESS.includes(` ${call.subcommand} `) || (call.subcommand === "rebase" && resetsHard(call));
 }
 
 /** Most commands are let through before any of the judging code loads. */

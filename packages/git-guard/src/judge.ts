@@ -28,6 +28,7 @@ import {
   checkoutIndex,
   clean,
   readTree,
+  rebase,
   reset,
   restore,
   rm,
@@ -38,6 +39,7 @@ import {
 
 const checks: Readonly<Record<string, Check>> = {
   reset,
+  rebase,
   checkout,
   restore,
   switch: switchBranch,

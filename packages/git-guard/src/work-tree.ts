@@ -5,6 +5,7 @@ import { classify, findLosses, holds, type Loss, matters } from "@hooks/unsaved"
 import { currentBranch, orphanedBy } from "./branches.ts";
 import { type Overwrite, overwritten, pathspecs, unsaved } from "./changes.ts";
 import * as messages from "./messages.ts";
+import { resetsHard } from "./rebase-steps.ts";
 import { type Check, type Situation, setting } from "./repository.ts";
 
 const hasSubmodules = ({ repository }: Situation): boolean =>
@@ -45,6 +46,15 @@ export const reset: Check = async (situation) => {
     isHeld ? [] : currentBranch(situation).then((name) => orphanedBy([name], source, situation)),
   ]);
   return files ?? messages.commits(commits);
+};
+
+/** Conflicts and what is staged belong to the step that is given up. Other edits go with them, unlike in `merge --abort`. */
+export const rebase: Check = async (situation) => {
+  const { call, repository } = situation;
+  if (!resetsHard(call)) return undefined;
+  const states = await repository.lines("rev-parse", "--git-path", "rebase-merge", "--git-path", "rebase-apply");
+  const isUnderWay = states.some((state) => inspect(absolute(repository.cwd, state), false));
+  return isUnderWay ? discards({ keepsIndex: true, ways: ["stash"] }, situation) : undefined;
 };
 
 async function changeBranch(
