@@ -21,7 +21,6 @@ export async function benchHotPath(root: string): Promise<void> {
     "`rm -rf node_modules`": command("rm -rf node_modules"),
     Read: onFile("Read", place, "src/main.js"),
     Write: onFile("Write", place, "src/new.js", { content: sourceOf(1024) }),
-    Edit: onFile("Edit", place, "src/main.js", { old_string: "some", new_string: "other" }),
     "`rm -rf dist`: asks git, passes": command("rm -rf dist"),
     "`rm -rf drafts`: asks git, copies, stops": command("rm -rf drafts"),
   };

@@ -10,3 +10,8 @@ test.each([
 ])("`%s` mentions a variable called of: %s", (code, mentions) => {
   expect(namesIn(code).includes("of")).toBe(mentions);
 });
+
+test("a key is no variable, also where its value takes several lines, and what a case compares with is one", () => {
+  const code = "f({\n  on: {\n    at: a ? b : c\n  }, to: d\n});\nswitch (e) {\n  case g: {\n  }\n  case h + i:\n}\n";
+  expect(namesIn(code).join(" ")).toBe("f a b c d switch e case g case h i");
+});

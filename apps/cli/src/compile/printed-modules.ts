@@ -82,10 +82,12 @@ const REGULAR_EXPRESSION = /\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+\/\w*/;
 const TEXT = new RegExp([STRING, COMMENT, DIVISION, REGULAR_EXPRESSION].map(({ source }) => source).join("|"), "g");
 /** esbuild may also call a variable `of`, and every loop would then seem to use it. */
 const LOOP_HEAD = /(for (?:await )?\((?:let|const|var) (?:[\w$]+|\[[^;\n]*?\]|\{[^;\n]*?\})) of /g;
-/** A word that is neither a property nor a key. A colon that ends a line ends a `case`. */
-const VARIABLE = /(?<![\w$#]|[^.]\.)[A-Za-z_$][\w$]*(?![\w$]|: (?!\{?\n))/g;
+/** A key such as `on` may be a variable's name too. Only a `case` has a variable right before a colon. */
+const KEY = /(^ *|[{,] )[\w$]+:/gm;
+/** A word that is no property. */
+const VARIABLE = /(?<![\w$#]|[^.]\.)[A-Za-z_$][\w$]*/g;
 
 /** Every variable that some code mentions, among a few other words. No inner scope reuses a top-level name. */
 export function namesIn(code: string): string[] {
-  return code.replace(TEXT, " $1").replace(LOOP_HEAD, "$1 ").match(VARIABLE) ?? [];
+  return code.replace(TEXT, " $1").replace(LOOP_HEAD, "$1 ").replace(KEY, "$1").match(VARIABLE) ?? [];
 }
