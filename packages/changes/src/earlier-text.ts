@@ -8,40 +8,41 @@ import { copyPath, currentTurn } from "./turn.ts";
 
 const MOST_DELETED_FILES = 200;
 
-/** `git grep` prints many files in one process, and passes over those that the commit lacks. */
+/** By commit and path. `git grep` prints many files in one process, and passes over those that a commit lacks. */
 async function committedTexts(
   ctx: Context,
   root: string,
-  commit: string | undefined,
+  commits: readonly string[],
   paths: readonly string[],
-): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  if (!commit || paths.length === 0) return texts;
+): Promise<Map<string, string>[]> {
   const plain = ["-z", "-I", "--no-line-number", "--no-column", "--no-color"];
   const names = paths.map((path) => relative(root, path));
-  // It fails when it finds none of them.
-  const output = await git(ctx, root, ["grep", ...plain, "-e", "", commit, "--", ...names]).catch(() => "");
-  for (const [, name = "", line] of output.matchAll(/([^\0]*)\0([^\n]*\n)/g)) {
-    const path = join(root, name.slice(commit.length + 1));
-    texts.set(path, (texts.get(path) ?? "") + line);
+  // It fails when it finds none of them, and before the first commit.
+  const output = await git(ctx, root, ["grep", ...plain, "-e", "", ...commits, "--", ...names]).catch(() => "");
+  const texts = new Map(commits.map((commit) => [commit, new Map<string, string>()]));
+  for (const [, commit = "", name = "", line] of output.matchAll(/(\w+):([^\0]*)\0([^\n]*\n)/g)) {
+    const [path, own] = [join(root, name), texts.get(commit)];
+    own?.set(path, (own.get(path) ?? "") + line);
   }
-  return texts;
+  return [...texts.values()];
 }
 
 /** After a checkout the new HEAD is the starting point, but after a commit it already holds the change. */
 async function committedBeforeTurn(ctx: Context, root: string, paths: readonly string[]): Promise<Map<string, string>> {
   if (paths.length === 0 || !isRepository(ctx, root)) return new Map();
-  const [head, texts] = await Promise.all([
-    // It fails before the first commit.
-    git(ctx, root, ["rev-parse", "--verify", "HEAD"]).catch(() => ""),
-    committedTexts(ctx, root, "HEAD", paths),
-  ]);
   const turn = currentTurn(ctx);
-  if (turn?.root !== root || head === "" || head.trim() === turn.tree?.head) return texts;
+  const firstHead = turn?.root === root ? turn.tree?.head : undefined;
+  const [now = new Map<string, string>(), first] = await committedTexts(
+    ctx,
+    root,
+    ["HEAD", ...(firstHead ? [firstHead] : [])],
+    paths,
+  );
+  const differing = paths.filter((path) => now.get(path) !== first?.get(path));
+  if (turn?.root !== root || differing.length === 0) return now;
   const committed = new Set(await committedSince(ctx, root, turn.start));
-  const own = paths.filter((path) => committed.has(path));
-  for (const path of own) texts.delete(path);
-  return new Map([...texts, ...(await committedTexts(ctx, root, turn.tree?.head, own))]);
+  for (const path of differing.filter((one) => committed.has(one))) now.set(path, first?.get(path) ?? "");
+  return now;
 }
 
 /** The user's uncommitted text, or git's. */

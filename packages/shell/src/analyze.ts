@@ -5,7 +5,7 @@ import { LimitError, limits, spend } from "./limits.ts";
 import { type Analysis, type Argument, type FileContent, type Origin, type Surroundings, UNKNOWN } from "./model.ts";
 import { literal } from "./options.ts";
 import { originsIn } from "./origins.ts";
-import { behaviourOf, callProgram, NotLoaded } from "./programs/index.ts";
+import { behaviourOf, callProgram, loadAhead, NotLoaded } from "./programs/index.ts";
 import type { Flow, State } from "./state.ts";
 
 export type Dialect = "bash" | "powershell";
@@ -130,6 +130,7 @@ export async function analyze(
   surroundings: Surroundings,
   dialect: Dialect = "bash",
 ): Promise<Analysis> {
+  await loadAhead(command);
   // What is known of the rarer programs loads when one is met, and the analysis then starts again.
   for (;;) {
     try {

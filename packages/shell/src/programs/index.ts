@@ -30,13 +30,31 @@ const LAZY: readonly (readonly [names: string, Load])[] = [
   [" cmd ", () => import("../windows/cmd.ts")],
 ];
 
+const WORDS_AHEAD = 12;
+
 const loaded = new Map<Load, Behaviours>();
+
+function loadOnce(load: Load): Promise<unknown> {
+  return load().then((module) => loaded.set(load, module.behaviours));
+}
 
 /** Interrupts an analysis, which can start again once `loading` is done. */
 export class NotLoaded {
   readonly loading: Promise<unknown>;
   constructor(load: Load) {
-    this.loading = load().then((module) => loaded.set(load, module.behaviours));
+    this.loading = loadOnce(load);
+  }
+}
+
+function loaderOf(family: string): Load | undefined {
+  return LAZY.find(([names]) => names.includes(` ${family} `))?.[1];
+}
+
+/** Loads what is known of the programs among a command's first words, so that the analysis need not start again. */
+export async function loadAhead(command: string): Promise<void> {
+  for (const word of command.split(" ", WORDS_AHEAD)) {
+    const load = loaderOf(word);
+    if (load && !loaded.has(load)) await loadOnce(load);
   }
 }
 
@@ -45,7 +63,7 @@ export function behaviourOf(program: string): Behaviour | undefined {
     entryOf(behaviours, program) ?? shellBehaviour(program) ?? wrapperBehaviour(program) ?? readerBehaviour(program);
   if (known) return known;
   const family = program.startsWith("python") ? "python" : program.startsWith("mkfs.") ? "mkfs" : program;
-  const load = LAZY.find(([names]) => names.includes(` ${family} `))?.[1];
+  const load = loaderOf(family);
   if (load && !loaded.has(load)) throw new NotLoaded(load);
   return load && loaded.get(load)?.[family];
 }
