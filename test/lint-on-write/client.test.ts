@@ -87,6 +87,28 @@ test("the client replaces the file that it edits, which keeps a formatter's late
   closeSync(descriptor);
 });
 
+test("two subagents that edit one file side by side lose no edit", async () => {
+  const STEPS = 8;
+  const lines = (value) =>
+    ["x", "y"].flatMap((name) => Array.from({ length: STEPS }, (_, n) => `${name}${n}(${value});\n`));
+  const project = await wired({ "a.js": lines(0).join("") });
+  const launch = (name) => ({
+    tool: "Agent",
+    input: { description: name, prompt: `worker-${name}`, subagent_type: "general-purpose", run_in_background: false },
+  });
+  const next = { x: 0, y: 0 };
+  const work = ({ body }) => {
+    const name = /worker-(x|y)/.exec(JSON.stringify(body.messages[0]))?.[1];
+    if (!name || next[name] === STEPS) return "done";
+    const call = name + next[name]++;
+    return edit(`${call}(0);`, `${call}(  1  );`);
+  };
+  const turns = [[launch("x"), launch("y")], ...Array.from({ length: 2 * STEPS + 3 }, () => work)];
+  const { toolResults } = await runSession(project, { turns, allowedTools: "Agent,Edit" });
+  expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
+  expect(project.read("a.js")).toBe(lines(1).join(""));
+});
+
 test("a subagent's file is formatted at once", async () => {
   const project = await wired({ "a.js": "f(1);\n" });
   const input = { description: "d", prompt: "p", subagent_type: "general-purpose", run_in_background: false };

@@ -41,6 +41,8 @@ test("tools get copies from a subagent's start until a Stop with no agent at wor
   expect(await isInPlace("3")).toBe(false);
   await claude.stop(task("shell"));
   expect(await isInPlace("4")).toBe(true);
+  await claude.report([{ tool_name: "Agent", tool_input: {}, tool_use_id: "a" }, ...claude.apply("a.txt", ["4", "5"])]);
+  expect(runs(project)).toEqual([...runs(project).slice(0, 4), expect.stringContaining("mirror-")]);
 });
 
 test("a formatter that does not work on copies runs at Stop", async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { type Environment, stateDirectory } from "./directories.ts";
 import { writePrivateFile } from "./private-file.ts";
@@ -45,7 +45,9 @@ export function openSessionState(env: Environment, sessionId: string, handler: s
     directory,
     get<Value>(key: string): Value | undefined {
       try {
-        return JSON.parse(readFileSync(fileOf(key), "utf8"));
+        // Most keys are missing, and an error costs far more than a look.
+        const file = fileOf(key);
+        return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
       } catch {
         return undefined;
       }

@@ -10,6 +10,11 @@ export function noteCompany(ctx: Context): undefined {
   ctx.state.once(KEY);
 }
 
+/** A subagent that this very batch launches may not have announced its start yet. */
+export function noteBatch({ agent_id, tool_calls }: HookInput<"PostToolBatch">, ctx: Context): void {
+  if (agent_id || tool_calls.some(({ tool_name }) => tool_name === "Agent")) noteCompany(ctx);
+}
+
 /** A subagent's own end proves nothing, since another hook may send it back to work. */
 export function noteStop({ background_tasks = [] }: HookInput<"Stop">, ctx: Context): void {
   if (background_tasks.every(({ type }) => WITHOUT_AGENT.includes(type))) ctx.state.delete(KEY);

@@ -27,7 +27,7 @@ export default defineHandler({
         const written = recordBatch(event, ctx);
         recordReadings(event, ctx, written);
         if (written.size === 0) return undefined;
-        return (await import("./after-edits.ts")).afterEdits(written, event.agent_id ?? "", ctx);
+        return (await import("./after-edits.ts")).afterEdits(event, written, ctx);
       },
     },
     Stop: { timeout, run: async (event, ctx) => (await import("./turn.ts")).onStop(event, ctx) },

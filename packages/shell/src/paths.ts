@@ -86,9 +86,11 @@ export function* filesUnder(start: string, skip: (directory: string) => boolean)
   const pending = [start];
   for (const directory of pending) {
     if (skip(directory)) continue;
+    // `join` for each entry would take longer than the listing.
+    const prefix = join(directory, "/");
     for (const entry of entriesOf(directory)) {
-      if (entry.isDirectory()) pending.push(join(directory, entry.name));
-      else yield join(directory, entry.name);
+      if (entry.isDirectory()) pending.push(prefix + entry.name);
+      else yield prefix + entry.name;
     }
   }
 }

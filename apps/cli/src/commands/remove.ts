@@ -16,9 +16,12 @@ function positions<Item>(list: readonly Item[] | undefined, test: (item: Item) =
   return (list ?? []).flatMap((item, index) => (test(item) ? [index] : []));
 }
 
-/** Takes the names of handlers that are gone out of `disable` and `lock`. */
-async function withoutStrangers(target: Target, before: string): Promise<string> {
-  const config = (await loadModule(target, before)).value as Config;
+async function configIn(target: Target, text: string): Promise<Config> {
+  return (await loadModule(target, text)).value as Config;
+}
+
+/** Takes the names of handlers that are gone out of `disable` and `lock`. `config` is what `before` holds. */
+function withoutStrangers(before: string, config: Config): string {
   const remaining = namesOf({ ...config, disable: [] });
   const prune = (text: string, list: "disable" | "lock"): string =>
     withoutListItems(
@@ -33,7 +36,7 @@ async function withoutPreset(target: Target, before: string, at: number[]): Prom
   const text = withoutListItems(before, "extends", at);
   if (text === before)
     throw new UserError("The config's `extends` is computed. Edit it by hand, then run `hooks sync`.");
-  return withoutStrangers(target, text);
+  return withoutStrangers(text, await configIn(target, text));
 }
 
 async function withRemoved(target: Target, before: string, typed: string): Promise<string> {
@@ -52,9 +55,10 @@ async function withRemoved(target: Target, before: string, typed: string): Promi
   if (!namesOf(config).includes(name)) return before;
 
   const at = positions(config.handlers, ({ definition }) => definition.name === name);
-  const text = await withoutStrangers(target, withoutListItems(before, "handlers", at));
-  const stillOn = namesOf((await loadConfig(target, text)).config).includes(name);
-  return stillOn ? withListItem(text, "disable", quoted(text, name)) : text;
+  const shorter = withoutListItems(before, "handlers", at);
+  const left = shorter === before ? config : await configIn(target, shorter);
+  const text = withoutStrangers(shorter, left);
+  return namesOf(left).includes(name) ? withListItem(text, "disable", quoted(text, name)) : text;
 }
 
 export async function remove(

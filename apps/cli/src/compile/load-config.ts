@@ -35,6 +35,16 @@ export function readConfigText(target: Target): string {
   return text;
 }
 
+const bundledApart = new Map<string, Bundle>();
+
+/** A command that edits the config loads it several times, and these packages stay the same. */
+async function bundleApart(path: string): Promise<Bundle> {
+  const entry = `export * from "./${basename(path)}";`;
+  const built = bundledApart.get(path) ?? (await bundle({ entry, directory: dirname(path) }));
+  bundledApart.set(path, built);
+  return built;
+}
+
 /** Compiles and runs `text` as the config file, exactly as the runner will, without checking or writing anything. */
 export async function loadModule(target: Target, text: string, plugins: readonly Plugin[] = []): Promise<LoadedModule> {
   const configFile = realPath(target.configFile);
@@ -49,9 +59,7 @@ export async function loadModule(target: Target, text: string, plugins: readonly
     plugins: [peerRangesPlugin(directory), ...plugins],
   });
   const bundles = new Map<string, Bundle>();
-  for (const [name, path] of main.setApart) {
-    bundles.set(name, await bundle({ entry: `export * from "./${basename(path)}";`, directory: dirname(path) }));
-  }
+  for (const [name, path] of main.setApart) bundles.set(name, await bundleApart(path));
   bundles.set(runnerFiles.handlers, main);
   const inputs = inputsOf(main.metafile, configFile);
   const value = await evaluate(main, bundles, join(target.runnerDirectory, runnerFiles.handlers), inputs.ownFiles);
