@@ -10,7 +10,7 @@ import { milliseconds, ratio, roundsFor, timeInterleaved } from "./measure.ts";
 import { emptyStart, run, runnerStart } from "./processes.ts";
 import { printTable } from "./scratch-app.ts";
 
-const ROUNDS = 30;
+const ROUNDS = 40;
 const CLEAN = sourceOf(1024);
 const OLD = `debugger;\n${CLEAN}`;
 const LAST_LINE = CLEAN.slice(CLEAN.lastIndexOf("export"));

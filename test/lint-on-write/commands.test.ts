@@ -101,6 +101,12 @@ test("in a file that both changed, the user's findings are old", async () => {
 test.each([
   ["names the file", (claude) => claude.bash("echo debugger >> a.js")],
   [
+    "names the file between two others",
+    async (claude) => {
+      for (const command of ["true", "echo debugger >> a.js", "true"]) await claude.bash(command);
+    },
+  ],
+  [
     "does not name the file, which Claude then reads",
     (claude) => claude.bash("./build").then(() => claude.read("a.js")),
   ],
@@ -171,6 +177,13 @@ test("it works without git", async () => {
   await claude.prompt();
   await claude.bash("echo debugger >> a.js");
   expect(told(await claude.stop())).toEqual(NEW_IN_A);
+});
+
+test("edits are checked where git refuses to work", async () => {
+  const { project, claude } = await start(["biome"], FILES);
+  project.write({ ".git/config": "[broken" });
+  expect(told(await claude.edit("a.js", ["f(1);", "f(1);\ndebugger;"]))).toEqual(NEW_IN_A);
+  expect(told(await claude.write({ "mine.js": MESSY }))).toEqual(["mine.js:1:1 lint/suspicious/noDebugger"]);
 });
 
 test("lockfiles and generated files that a command wrote are left alone", async () => {

@@ -37,11 +37,7 @@ function readCalls(transcript: string, offset: number, calls: Calls): void {
   }
 }
 
-export async function startOf(
-  ctx: Context,
-  { command, end }: Batch,
-  turn: Turn | undefined,
-): Promise<number | undefined> {
+async function startOf(ctx: Context, { command, end }: Batch, turn: Turn | undefined): Promise<number | undefined> {
   if (!command) return undefined;
   const { id, transcript } = command;
   const calls = callsIn(ctx, transcript);
@@ -54,7 +50,7 @@ export async function startOf(
   return calls.get(id)?.time;
 }
 
-/** Whether a command of a batch that `startOf` has looked up has the file's name in it, or a pattern such as `*.js`. */
+/** Whether a command of a batch that `commandsAt` found has the file's name in it, or a pattern such as `*.js`. */
 export function namesFile(ctx: Context, { command, end }: Batch, path: string): boolean {
   const calls = command && callsIn(ctx, command.transcript);
   const start = command && calls?.get(command.id)?.time;
@@ -63,6 +59,17 @@ export function namesFile(ctx: Context, { command, end }: Batch, path: string): 
   const escaped = names.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
   const mention = new RegExp(`(?<![\\w.-])(${escaped.join("|")})(?![\\w-]|\\.\\w)`);
   return [...calls.values()].some((call) => call && call.time >= start && call.time <= end && mention.test(call.text));
+}
+
+/** `namesFile` for successive batches, in one pass over each agent's commands. */
+export async function anyNames(ctx: Context, some: readonly Batch[], path: string): Promise<boolean> {
+  const turn = currentTurn(ctx);
+  for (const [agent, last] of new Map(some.map((batch) => [batch.agent, batch]))) {
+    const first = some.find((batch) => batch.agent === agent) ?? last;
+    for (const batch of [first, last]) await startOf(ctx, batch, turn);
+    if (namesFile(ctx, { ...first, end: last.end }, path)) return true;
+  }
+  return false;
 }
 
 /** Looks up, by a file's change time, the batches that had a command running then. */

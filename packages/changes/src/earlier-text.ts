@@ -3,7 +3,7 @@ import type { Context } from "@hooks/core";
 import { git } from "@hooks/git";
 import { committedSince } from "./changed-files.ts";
 import { readText } from "./paths.ts";
-import { isRepository, treeAt } from "./tree.ts";
+import { isRepository, type Tree, treeAt } from "./tree.ts";
 import { copyPath, currentTurn } from "./turn.ts";
 
 const MOST_DELETED_FILES = 200;
@@ -57,7 +57,7 @@ async function keptTexts(ctx: Context, root: string, paths: readonly string[]): 
   return texts;
 }
 
-/** What files of one work tree held before this turn. A new file held "". One that git ignores is left out. */
+/** What files of one work tree held before this turn. A new file held "". One that git ignores or cannot tell of is left out. */
 export async function textsAtTurnStart(
   ctx: Context,
   root: string,
@@ -67,7 +67,7 @@ export async function textsAtTurnStart(
   const unknown = paths.filter((path) => !texts.has(path));
   // A look at the whole tree is slow in a large one.
   if (unknown.length === 0) return texts;
-  const { files } = await treeAt(ctx, root);
+  const { files } = await treeAt(ctx, root).catch((): Tree => ({ files: {} }));
   const deleted = Object.keys(files).filter((path) => !files[path]);
   const gone = [...(await keptTexts(ctx, root, deleted.slice(0, MOST_DELETED_FILES)))];
   for (const path of unknown.filter((one) => files[one])) {

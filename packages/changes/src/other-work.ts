@@ -1,7 +1,6 @@
 import type { Context } from "@hooks/core";
 import { batches, readings } from "./activity.ts";
-import { commandBehind, namesFile, startOf } from "./commands.ts";
-import { currentTurn } from "./turn.ts";
+import { anyNames, commandBehind } from "./commands.ts";
 
 /**
  * Whether Claude may have changed a file since a time in some other way than by the edits that `agent` has just made:
@@ -16,10 +15,6 @@ export async function mayHoldOtherWork(ctx: Context, path: string, agent: string
   if (users.some((user) => user.agent !== agent)) return true;
   for (const { changed } of seen) if (changed > since && (await commandBehind(ctx, changed))) return true;
   const unseenSince = Math.max(since, seen.at(-1)?.end ?? 0);
-  const turn = currentTurn(ctx);
-  for (const batch of all.filter(({ command, end }) => command && end >= unseenSince)) {
-    await startOf(ctx, batch, turn);
-    if (namesFile(ctx, batch, path)) return true;
-  }
-  return false;
+  const commands = all.filter(({ command, end }) => command && end >= unseenSince);
+  return anyNames(ctx, commands, path);
 }
