@@ -1,11 +1,13 @@
-import { type ParsedScript, parse } from "unbash";
+import type { ParsedScript } from "unbash";
 import { deeper, type Frame, type Machine } from "./frame.ts";
 import { inSubshell, runList } from "./interpret/interpreter.ts";
 import { LimitError, limits, spend } from "./limits.ts";
 import { type Analysis, type Argument, type FileContent, type Origin, type Surroundings, UNKNOWN } from "./model.ts";
+import { NotLoaded } from "./not-loaded.ts";
 import { literal } from "./options.ts";
 import { originsIn } from "./origins.ts";
-import { behaviourOf, callProgram, loadAhead, NotLoaded } from "./programs/index.ts";
+import { loadParserFor, parse } from "./parse/index.ts";
+import { behaviourOf, callProgram, loadAhead } from "./programs/index.ts";
 import type { Flow, State } from "./state.ts";
 
 export type Dialect = "bash" | "powershell";
@@ -130,6 +132,7 @@ export async function analyze(
   surroundings: Surroundings,
   dialect: Dialect = "bash",
 ): Promise<Analysis> {
+  await loadParserFor(command);
   await loadAhead(command);
   // What is known of the rarer programs loads when one is met, and the analysis then starts again.
   for (;;) {

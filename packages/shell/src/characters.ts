@@ -3,6 +3,9 @@
 export const DIGITS = "0123456789";
 export const WORD_CHARACTERS: string = `abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_${DIGITS}`;
 
+/** These mean nothing to the shell inside a word. */
+export const PLAIN_CHARACTERS: string = `${WORD_CHARACTERS}./=:,+@%-`;
+
 export function hasAny(text: string, characters: string): boolean {
   for (const character of characters) if (text.includes(character)) return true;
   return false;

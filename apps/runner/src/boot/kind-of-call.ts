@@ -1,9 +1,12 @@
-/** Each group of signs leads to code that other commands never run: git, scripts, changes to files, and shell syntax. */
+const OPERATORS = ["|", ";", "$", "&"];
+
+/** Each group of signs leads to code that other commands never run: git, scripts, changes to files, parsing, lists. */
 const SIGNS = [
   ["git "],
   ["npm ", "npx ", "yarn ", "bun ", "node ", "python"],
   ["rm ", "cp ", "mv ", "find ", "xargs ", ">"],
-  ["|", ";", "$", "&"],
+  [...OPERATORS, ">", "<", "\\", "'", "*", "~", "="],
+  OPERATORS,
 ];
 
 function textAfter(key: string, payload: string): string {

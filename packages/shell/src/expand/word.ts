@@ -1,9 +1,10 @@
-import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word } from "unbash";
-import { consistsOf, hasAny, WORD_CHARACTERS } from "../characters.ts";
+import type { HereDoc, ParsedScript, SyntaxNode, Word } from "unbash";
+import { consistsOf, hasAny, PLAIN_CHARACTERS } from "../characters.ts";
 import type { Frame } from "../frame.ts";
 import { spend, WORD_COST } from "../limits.ts";
 import { type Argument, isKnown, UNKNOWN } from "../model.ts";
 import { joined, resolveListings } from "../origins.ts";
+import { forEachChild } from "../parse/index.ts";
 import { absolute } from "../paths.ts";
 import { readVariable, type State } from "../state.ts";
 import type { Value } from "../variables.ts";
@@ -19,7 +20,6 @@ interface Piece {
   readonly kind: "quoted" | "written" | "expanded" | "break";
 }
 
-const PLAIN_CHARACTERS = `${WORD_CHARACTERS}./=:,+@%-`;
 const BREAK: Piece = { text: " ", kind: "break" };
 
 function captureOutput(script: ParsedScript | undefined, state: State, frame: Frame): string {

@@ -1,18 +1,11 @@
-import {
-  type ArithmeticFor,
-  type CompoundList,
-  type For,
-  forEachChild,
-  type Select,
-  type SyntaxNode,
-  type While,
-} from "unbash";
+import type { ArithmeticFor, CompoundList, For, Select, SyntaxNode, While } from "unbash";
 import { expandWord, runSubstitutions } from "../expand/word.ts";
 import type { Frame } from "../frame.ts";
 import { limits } from "../limits.ts";
 import { isKnown, UNKNOWN } from "../model.ts";
 import { valuesOf } from "../options.ts";
 import { linesOf, resolveListings } from "../origins.ts";
+import { forEachChild } from "../parse/index.ts";
 import { assign, blend, type Flow, type State, unite } from "../state.ts";
 
 export type RunList = (list: CompoundList, states: readonly State[], frame: Frame) => Flow;

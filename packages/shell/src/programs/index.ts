@@ -1,6 +1,7 @@
 import type { Behaviour, Behaviours, Frame } from "../frame.ts";
 import { spend, step } from "../limits.ts";
 import { type Argument, UNKNOWN } from "../model.ts";
+import { NotLoaded } from "../not-loaded.ts";
 import { entryOf } from "../options.ts";
 import { type Flow, mayFail, readVariable, type State, succeeds } from "../state.ts";
 import { builtins } from "./builtins.ts";
@@ -38,14 +39,6 @@ function loadOnce(load: Load): Promise<unknown> {
   return load().then((module) => loaded.set(load, module.behaviours));
 }
 
-/** Interrupts an analysis, which can start again once `loading` is done. */
-export class NotLoaded {
-  readonly loading: Promise<unknown>;
-  constructor(load: Load) {
-    this.loading = loadOnce(load);
-  }
-}
-
 function loaderOf(family: string): Load | undefined {
   return LAZY.find(([names]) => names.includes(` ${family} `))?.[1];
 }
@@ -64,7 +57,7 @@ export function behaviourOf(program: string): Behaviour | undefined {
   if (known) return known;
   const family = program.startsWith("python") ? "python" : program.startsWith("mkfs.") ? "mkfs" : program;
   const load = loaderOf(family);
-  if (load && !loaded.has(load)) throw new NotLoaded(load);
+  if (load && !loaded.has(load)) throw new NotLoaded(loadOnce(load));
   return load && loaded.get(load)?.[family];
 }
 
