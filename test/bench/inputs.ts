@@ -6,7 +6,7 @@ import { captured } from "../support/payloads.ts";
 import type { Place } from "../support/transports.ts";
 import { scratchApp } from "./scratch-app.ts";
 
-const BIOME = join(REPOSITORY, "node_modules/@biomejs/biome/bin/biome");
+const BIOME = join(REPOSITORY, "node_modules/@biomejs/biome");
 
 export function presetConfig(resident = false): Files {
   return {
@@ -21,7 +21,7 @@ export function sourceOf(bytes: number): string {
 }
 
 /** A committed project of about `count` files that Biome checks, with build output and unsaved drafts. */
-export function sampleApp(root: string, files: Files, count = 100, biome = BIOME): Place {
+export function sampleApp(root: string, files: Files, count = 100): Place {
   const modules = Array.from({ length: count }, (_, index) => [
     `src/${Math.floor(index / 100)}/${index % 100}.js`,
     "export {};\n",
@@ -40,8 +40,10 @@ export function sampleApp(root: string, files: Files, count = 100, biome = BIOME
     "dist/main.js": "built\n",
     "drafts/plan.md": "unsaved\n",
     "node_modules/.bin/.keep": "",
+    "node_modules/@biomejs/.keep": "",
   });
-  symlinkSync(biome, join(place.directory, "node_modules/.bin/biome"));
+  symlinkSync(BIOME, join(place.directory, "node_modules/@biomejs/biome"));
+  symlinkSync(join(BIOME, "bin/biome"), join(place.directory, "node_modules/.bin/biome"));
   return place;
 }
 

@@ -54,7 +54,7 @@ export async function benchLint(root: string): Promise<void> {
   const program = fromBiome.resolve(`@biomejs/cli-${process.platform}-${process.arch}/biome`);
   const rows: string[][] = [];
   for (const [index, [name, change]] of Object.entries(CHANGES).entries()) {
-    const place = sampleApp(join(root, String(index)), { ...presetConfig(), "src/old.js": OLD }, 100, program);
+    const place = sampleApp(join(root, String(index)), { ...presetConfig(), "src/old.js": OLD });
     const paths = Object.keys(change.files).map((file) => join(place.directory, file));
     const steps = [biome.format, ...Array.from({ length: change.lints ?? 1 }, () => biome.lint)];
     const alone = (): void => {
@@ -75,9 +75,13 @@ export async function benchLint(root: string): Promise<void> {
       name,
       milliseconds(tool),
       milliseconds(total),
+      milliseconds(empty),
       added.toFixed(1),
       ratio({ median: added, p95: 0 }, empty),
     ]);
   }
-  printTable(["Change", "Biome alone, ms", "With the hook, ms", "Adds, ms", "÷ an empty start"], rows);
+  printTable(
+    ["Change", "Biome alone, ms", "With the hook, ms", "An empty start, ms", "Adds, ms", "÷ an empty start"],
+    rows,
+  );
 }

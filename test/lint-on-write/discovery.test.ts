@@ -1,6 +1,8 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { realpathSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import lintOnWrite from "@hooks/lint-on-write";
 import { expect, test } from "vitest";
+import { REPOSITORY } from "../support/environment.ts";
 import { lacks } from "../support/programs.ts";
 import { Agent } from "./agent.ts";
 import {
@@ -86,6 +88,20 @@ test("an installed tool with no config is not run", async () => {
   const { project, claude } = await start(["prettier", "eslint"], { "package.json": manifest });
   expect(await claude.write({ "a.js": "debugger" })).toBeSilent();
   expect(runs(project)).toEqual([]);
+});
+
+test("Biome from npm runs without its launcher, unless BIOME_BINARY is set", async () => {
+  const { project, claude } = await start(["biome"], BIOME);
+  project.write({ "node_modules/@biomejs/.keep": "" });
+  symlinkSync(
+    realpathSync(join(REPOSITORY, "node_modules/@biomejs/biome")),
+    project.path("node_modules/@biomejs/biome"),
+  );
+  expect(told(await claude.write({ "a.js": "debugger" }))).toEqual(["a.js:1:1 lint/suspicious/noDebugger"]);
+  expect([project.read("a.js"), runs(project)]).toEqual(["debugger;\n", []]);
+  project.env.BIOME_BINARY = "/bin/true";
+  await claude.write({ "b.js": "f( )" });
+  expect([project.read("b.js"), runs(project)]).toEqual(["f( )", ["biome", "biome"]]);
 });
 
 test("a config with no program is reported once, and nothing is fetched", async () => {

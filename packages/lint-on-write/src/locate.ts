@@ -31,5 +31,6 @@ export function locate(ctx: Context, { tool, file, config, root }: Task, env: En
     ...(env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute),
   ];
   const names = IS_WINDOWS ? [`${program}.exe`, `${program}.cmd`] : [program];
-  return directories.flatMap((directory) => names.map((name) => join(directory, name))).find(isProgram);
+  const found = directories.flatMap((directory) => names.map((name) => join(directory, name))).find(isProgram);
+  return found && (tool.binaries?.(found, env).find(isProgram) ?? found);
 }

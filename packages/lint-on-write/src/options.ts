@@ -32,6 +32,7 @@ function toolSchema(): z.ZodMiniType<Tool, Tool> {
   return z.strictObject({
     name,
     program: z.optional(name),
+    binaries: z.optional(callback<NonNullable<Tool["binaries"]>>()),
     extensions: z.array(name),
     shebang: pattern,
     configs: z.array(config).check(z.minLength(1)),

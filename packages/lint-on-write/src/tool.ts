@@ -1,4 +1,4 @@
-import type { ExecResult } from "@hooks/core";
+import type { Environment, ExecResult } from "@hooks/core";
 
 export interface Finding {
   /** Absolute, or relative to the tool's working directory. */
@@ -44,6 +44,8 @@ export interface Tool {
   /** Also the program's name, unless `program` is given. */
   readonly name: string;
   readonly program?: string;
+  /** Where the binary may be that the found program only launches. The first that exists is run in its place. */
+  readonly binaries?: (launcher: string, env: Environment) => readonly string[];
   /** Endings of file names, such as `.py`. */
   readonly extensions: readonly string[];
   /** For a file with no extension, which its first line must match. With an extension, a `#!` line must too. */

@@ -1,4 +1,6 @@
-import type { ExecResult } from "@hooks/core";
+import { basename, dirname, join } from "node:path";
+import { realPath } from "@hooks/changes";
+import type { Environment, ExecResult } from "@hooks/core";
 import { type Finding, findingsIn, SYNTAX, type Tool } from "../tool.ts";
 import { WEB } from "./extensions.ts";
 
@@ -29,8 +31,18 @@ function turnsOff(section: string): (config: string) => boolean {
   };
 }
 
+/** npm's launcher starts Node and `ldd`, which takes three times as long as Biome's work on a file. */
+function binaries(launcher: string, env: Environment): string[] {
+  if (env.BIOME_BINARY || basename(dirname(launcher)) !== ".bin") return [];
+  const scope = dirname(realPath(join(launcher, "../../@biomejs/biome")));
+  const name = `cli-${process.platform}-${process.arch}`;
+  // Where both Linux builds are installed, the static one runs whichever C library there is.
+  return [`${name}-musl/biome`, `${name}/biome`, `${name}/biome.exe`].map((binary) => join(scope, binary));
+}
+
 export const biome: Tool = {
   name: "biome",
+  binaries,
   extensions: WEB,
   configs: ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"],
   format: { args: ["format", "--write", ...BIOME_ARGS], read: readBiome, unless: turnsOff("formatter") },
