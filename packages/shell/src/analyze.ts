@@ -49,10 +49,17 @@ function checkSize(source: string, machine: Machine): void {
   }
 }
 
+function treeOf(source: string, machine: Machine): ParsedScript {
+  checkSize(source, machine);
+  const loading = loadParserFor(source);
+  // One fresh start serves both the parser and the script's programs.
+  if (loading) throw new NotLoaded(loading.then(() => loadAhead(source)));
+  return parse(source);
+}
+
 function run(source: string | ParsedScript, state: State, frame: Frame): Flow {
   const { machine } = frame;
-  if (typeof source === "string") checkSize(source, machine);
-  const script = typeof source === "string" ? parse(source) : source;
+  const script = typeof source === "string" ? treeOf(source, machine) : source;
   // Bash runs the lines before a syntax error, so the partial tree still counts. A file may be for another shell.
   const [error] = frame.script ? [] : (script.errors ?? []);
   if (error) machine.problems.add(`it has a syntax error (${error.message})`);
