@@ -28,10 +28,10 @@ test("what an everyday event loads stays within its budget", async () => {
 
   const onFile = (tool_name) => ({ ...bashCall(""), tool_name, tool_input: { file_path: project.path("src/a.js") } });
   for (const [payload, budget] of [
-    [bashCall("git status"), 190_000],
-    [bashCall("cd src && grep -n TODO *.js | head"), 300_000],
-    [onFile("Read"), 120_000],
-    [onFile("Write"), 110_000],
+    [bashCall("git status"), 195_000],
+    [bashCall("cd src && grep -n TODO *.js | head"), 315_000],
+    [onFile("Read"), 135_000],
+    [onFile("Write"), 125_000],
   ]) {
     rmSync(directory, { recursive: true, force: true });
     expect(await project.fire(payload)).toMatchObject({ exitCode: 0, stdout: "" });
@@ -47,7 +47,7 @@ test("a cache learns new code at once, and keeps out a verdict's and other kinds
   await project.fire(bashCall("ls"));
   await project.fire(bashCall("ls"));
   const [simple] = cachedBytes();
-  expect(simple).toBeLessThan(190_000 * BYTECODE_GROWTH);
+  expect(simple).toBeLessThan(195_000 * BYTECODE_GROWTH);
   await asks();
   expect(cachedBytes()).toEqual([simple]);
   await project.fire(bashCall("touch src/a.js"));

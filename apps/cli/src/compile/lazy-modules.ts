@@ -43,8 +43,9 @@ function print(module: PrintedModule, index: number, shared: ReadonlySet<string>
   const { functions, exported, eager, deferred } = module;
   if (!deferred) return { names: [], head: eager, tail: "", canMove: false, canHold: false };
   const { variables, initialiser, helper, body } = deferred;
+  // V8 would read an arrow function again for each module around it.
   // The boot file learns from these marks when its code cache lacks a module.
-  const opening = `var ${initialiser} = ${helper}(() => {\n__ran[${index}] = 1;\n`;
+  const opening = `var ${initialiser} = ${helper}(function() {\n__ran[${index}] = 1;\n`;
   const canMove = eager.trim() === "";
   const names = [...namesOwnedBy(module), initialiser];
   if (staysHoisted) {
