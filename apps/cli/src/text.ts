@@ -28,3 +28,8 @@ export function indentUnitOf(text: string): string {
 export function positionOf(text: string, offset: number): string {
   return `${text.slice(0, offset).split("\n").length}:${offset - lineStart(text, offset) + 1}`;
 }
+
+/** One UTF-16 code unit as a `\u` escape. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

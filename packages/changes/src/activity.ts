@@ -52,12 +52,13 @@ function isReading(entry: Entry): entry is Reading {
   return entry !== "stopped" && "path" in entry;
 }
 
-export function batches(ctx: Context): Batch[] {
-  return entries(ctx).filter((entry): entry is Batch => entry !== "stopped" && !isReading(entry));
+export function activity(ctx: Context): { batches: Batch[]; readings: Reading[] } {
+  const all = entries(ctx).filter((entry) => entry !== "stopped");
+  return { batches: all.filter((entry): entry is Batch => !isReading(entry)), readings: all.filter(isReading) };
 }
 
-export function readings(ctx: Context): Reading[] {
-  return entries(ctx).filter(isReading);
+export function batches(ctx: Context): Batch[] {
+  return activity(ctx).batches;
 }
 
 /** Says that the turn's changes have been dealt with, so that the next prompt starts afresh. */

@@ -1,5 +1,5 @@
 import type { Context } from "@hooks/core";
-import { batches, readings } from "./activity.ts";
+import { activity } from "./activity.ts";
 import { anyNames, commandBehind } from "./commands.ts";
 
 /**
@@ -7,14 +7,12 @@ import { anyNames, commandBehind } from "./commands.ts";
  * through a command, or through another agent.
  */
 export async function mayHoldOtherWork(ctx: Context, path: string, agent: string, since = 0): Promise<boolean> {
-  const all = ctx.shared(`@hooks/changes batches ${ctx.state.directory}`, () => batches(ctx));
-  const seen = ctx
-    .shared(`@hooks/changes readings ${ctx.state.directory}`, () => readings(ctx))
-    .filter((reading) => reading.path === path);
-  const users = [...seen, ...all.filter(({ written }) => written.includes(path))];
+  const { batches, readings } = ctx.shared(`@hooks/changes activity ${ctx.state.directory}`, () => activity(ctx));
+  const seen = readings.filter((reading) => reading.path === path);
+  const users = [...seen, ...batches.filter(({ written }) => written.includes(path))];
   if (users.some((user) => user.agent !== agent)) return true;
   for (const { changed } of seen) if (changed > since && (await commandBehind(ctx, changed))) return true;
   const unseenSince = Math.max(since, seen.at(-1)?.end ?? 0);
-  const commands = all.filter(({ command, end }) => command && end >= unseenSince);
+  const commands = batches.filter(({ command, end }) => command && end >= unseenSince);
   return anyNames(ctx, commands, path);
 }

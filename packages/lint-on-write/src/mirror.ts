@@ -51,7 +51,7 @@ function build({ tasks }: Job, top: string, contents: Contents, moved: Move): vo
   for (const file of files) writeFileSync(moved(file), contents(file));
 }
 
-/** Three times as fast as `rmSync`, which looks at each entry first. */
+/** `rmSync` would load a module of Node's, and then look at each entry before removing it. */
 function remove(directory: string): void {
   for (const entry of readdirSync(directory, { withFileTypes: true })) {
     if (entry.isDirectory()) remove(under(directory, entry.name));

@@ -11,6 +11,7 @@ import {
   transform,
 } from "esbuild";
 import { removeIfEmpty, shown } from "../files.ts";
+import { unicodeEscape } from "../text.ts";
 import { UserError } from "../user-error.ts";
 import { withLazyModules } from "./lazy-modules.ts";
 import { packageOf } from "./packages.ts";
@@ -101,12 +102,9 @@ function describe({ text, location }: Message): string {
 
 /** esbuild escapes other characters everywhere but in regular expressions, where a backslash may stand before one. */
 function inAscii(code: string): string {
-  const escaped = (match: string): string =>
-    `\\u${match
-      .charCodeAt(match.length - 1)
-      .toString(16)
-      .padStart(4, "0")}`;
-  return code.replace(/\\\\|\\?[\u0080-\uffff]/g, (match) => (match === "\\\\" ? match : escaped(match)));
+  return code.replace(/\\\\|\\?[\u0080-\uffff]/g, (match) =>
+    match === "\\\\" ? match : unicodeEscape(match.slice(-1)),
+  );
 }
 
 /** The runner tells from a file's end whether its code cache is for that file. */

@@ -1,4 +1,4 @@
-// A sixth of what execa does when it loads serves features that a hook never uses. None of these edits changes its
+// Some of what execa does when it loads serves features that a hook never uses. None of these edits changes its
 // behaviour, and one that no longer matches a later version only leaves it slower.
 
 /** Imports of one function, whose module can wait until that function is called. */

@@ -1,9 +1,10 @@
+import { unicodeEscape } from "../text.ts";
+
 const LINE_LENGTH = 110;
 
 /** Hooks and their output are other people's text, which must not steer the terminal. Line breaks stay. */
 export function printable(text: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, escaped);
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, unicodeEscape);
 }
 
 export function oneLine(text: string): string {
