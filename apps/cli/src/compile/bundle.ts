@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { digestSource } from "@hooks/runner/upkeep";
 import {
   type BuildFailure,
   type BuildOptions,
@@ -109,7 +109,7 @@ function inAscii(code: string): string {
 
 /** The runner tells from a file's end whether its code cache is for that file. */
 function withDigest(code: string): string {
-  return `${code}// ${createHash("sha256").update(code).digest("hex").slice(0, 32)}\n`;
+  return `${code}// ${digestSource(code).slice(0, 32)}\n`;
 }
 
 /** The same sources give the same bytes on every machine. */
